@@ -1,0 +1,20 @@
+// Writing records. `parse` and `read` take this JSON back like any other input.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "gpureport/report.hpp"
+
+namespace gpureport {
+
+inline constexpr std::string_view schema = "gpureport/1";
+
+/// One indented document that holds all the reports.
+std::string to_json(std::span<const Report> reports);
+
+/// Appends the report as one line of JSON Lines.
+void append_json_line(std::string& out, const Report& report);
+
+}  // namespace gpureport

@@ -1,0 +1,64 @@
+// The local GPUs, through the driver's library. Nothing here changes a GPU's settings.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpureport/compare.hpp"
+#include "gpureport/error.hpp"
+
+namespace gpureport {
+
+/// The driver is missing, or a call to it failed.
+class DriverError : public Error {
+ public:
+  explicit DriverError(Failure cause);
+
+  Failure failure;
+};
+
+/// Told what is about to be done. A driver call can hang for good, and then the calls to this stop.
+using Progress = std::function<void(std::string_view)>;
+
+struct QueryOptions {
+  std::optional<std::uint32_t> device;  ///< Only this GPU.
+  Progress progress = [](std::string_view) {};
+};
+
+/// Creates no context, so it works on a full or exclusive GPU. A GPU that fails is left out, and the report
+/// then has an error. Throws DriverError, or Error if the library was built without CUDA.
+Report query(const QueryOptions& options = {});
+
+struct BandwidthOptions {
+  std::vector<std::uint64_t> sizes{32'000'000};
+  Memory memory = Memory::pinned;
+  Progress progress = [](std::string_view) {};
+};
+
+/// Measures all three directions on one of the query's devices. Throws DriverError.
+Report measure_bandwidth(const Report& query, const Device& device, const BandwidthOptions& options = {});
+
+struct ValidateOptions {
+  CompareOptions compare;
+  QueryOptions query;
+  bool bandwidth = true;
+  bool partial = false;  ///< Lets a record pass though it is cut off or identifies no GPU.
+};
+
+struct Validation {
+  Comparison comparison;             ///< The record is on the left.
+  std::vector<std::string> remarks;  ///< What a reader of the verdict should know.
+};
+
+/// A local GPU or driver that is missing or failing is a difference. Throws Error where there is no verdict:
+/// the record is of a failed run, or nothing differs but something could not be checked.
+Validation validate(const Machine& record, const ValidateOptions& options = {});
+
+/// The verdict on a machine whose driver could not be asked.
+Validation driver_failure(const std::string& message);
+
+}  // namespace gpureport

@@ -1,0 +1,51 @@
+// Finding reports in text, and in files.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpureport/report.hpp"
+
+namespace gpureport {
+
+struct ParseOptions {
+  /// Folds copies of a report into one. Without it each report is delivered as soon as it ends.
+  bool fold = true;
+
+  // These change the speed and never the result.
+  unsigned threads = 0;  ///< Zero for one on each core, up to eight.
+  std::size_t chunk_bytes = std::size_t{512} << 10U;
+  bool scan = true;  ///< Skips text that is far from any label, instead of taking it line by line.
+};
+
+/// What became of one file.
+struct FileOutcome {
+  std::string name;
+  std::uint64_t bytes = 0;
+  std::size_t reports = 0;
+  std::string error;  ///< The first thing that could not be read. What could be is still delivered.
+};
+
+/// Where `read` delivers. Calls come one at a time and in order, though not all on the same thread.
+struct Receiver {
+  std::function<void(std::vector<Report>)> reports = [](const std::vector<Report>&) {};
+  std::function<void(const FileOutcome&)> file_done = [](const FileOutcome&) {};
+  std::function<void(std::string_view file, std::uint64_t bytes)> progress = [](auto, auto) {};
+};
+
+/// The reports in UTF-8 text, which may be or hold this library's JSON. Throws Error for broken JSON records.
+std::vector<Report> parse(std::string_view text, const std::string& name = "-",
+                          const ParseOptions& options = {});
+
+/// The reports in a file, a folder or "-", standard input. Throws Error if any of it cannot be read.
+std::vector<Report> read(const std::string& path, const ParseOptions& options = {});
+
+/// Reads all that can be read, in bounded memory.
+void read(std::span<const std::string> paths, const Receiver& receiver, const ParseOptions& options = {});
+
+}  // namespace gpureport

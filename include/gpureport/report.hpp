@@ -1,0 +1,222 @@
+// Records: what a report said. What it did not say is an empty optional, string or vector.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gpureport {
+
+enum class Kind : std::uint8_t { device_query, bandwidth_test, nvbandwidth, environment };
+enum class Api : std::uint8_t { runtime, driver };
+enum class Result : std::uint8_t { pass, fail };
+enum class ComputeMode : std::uint8_t { shared, exclusive_thread, prohibited, exclusive_process, unknown };
+enum class TestMode : std::uint8_t { quick, range, shmoo };
+enum class Direction : std::uint8_t { host_to_device, device_to_host, device_to_device };
+enum class Memory : std::uint8_t { pinned, pageable };
+enum class Unit : std::uint8_t { megabytes_per_second, gigabytes_per_second };
+
+/// What it means when two machines disagree on a fact. The first four count as a difference.
+enum class DifferenceClass : std::uint8_t {
+  hardware,
+  software,
+  configuration,
+  performance,
+  placement,
+  tolerated,
+  not_compared,
+  equal,
+};
+
+/// A CUDA version or a compute capability.
+struct Version {
+  std::uint16_t major = 0;
+  std::uint16_t minor = 0;
+
+  friend auto operator<=>(const Version&, const Version&) = default;
+};
+
+std::string to_string(Version version);
+
+struct Device {
+  using Count = std::optional<std::uint32_t>;
+  using Bytes = std::optional<std::uint64_t>;
+  using Flag = std::optional<bool>;
+  using Pair = std::optional<std::array<std::uint32_t, 2>>;
+  using Triple = std::optional<std::array<std::uint32_t, 3>>;
+
+  std::string name;
+  std::string uuid;
+
+  Bytes global_memory_bytes;
+  Bytes l2_cache_bytes;
+  Bytes constant_memory_bytes;
+  Bytes shared_memory_per_block_bytes;
+  Bytes shared_memory_per_multiprocessor_bytes;
+  Bytes max_memory_pitch_bytes;
+  Bytes texture_alignment_bytes;
+
+  Count index;
+  Count global_memory_mib;
+  Count multiprocessors;
+  Count cores_per_multiprocessor;
+  Count cuda_cores;
+  Count gpu_clock_mhz;
+  Count memory_clock_mhz;
+  Count memory_bus_bits;
+  Count registers_per_block;
+  Count warp_size;
+  Count max_threads_per_multiprocessor;
+  Count max_threads_per_block;
+  Count copy_engines;
+  Count pci_domain;
+  Count pci_bus;
+  Count pci_device;
+  Count pcie_generation;
+  Count pcie_lanes;
+
+  Count max_texture_1d;
+  Pair max_texture_2d;
+  Triple max_texture_3d;
+  Pair max_layered_1d;    ///< Width, layers.
+  Triple max_layered_2d;  ///< Width, height, layers.
+  Triple max_block_dim;
+  Triple max_grid_dim;
+
+  std::optional<Version> compute_capability;
+  std::optional<ComputeMode> compute_mode;  ///< CUDA's "default" mode is ComputeMode::shared.
+
+  Flag concurrent_copy;
+  Flag kernel_time_limit;
+  Flag integrated;
+  Flag host_memory_mapping;
+  Flag concurrent_kernels;
+  Flag surface_alignment;
+  Flag ecc_enabled;
+  Flag tcc_driver;
+  Flag unified_addressing;
+  Flag managed_memory;
+  Flag compute_preemption;
+  Flag cooperative_launch;
+  Flag cooperative_multi_device_launch;
+
+  /// The `label: value` lines that this release does not know, in their order.
+  std::vector<std::pair<std::string, std::string>> extra;
+
+  friend bool operator==(const Device&, const Device&) = default;
+};
+
+struct PeerAccess {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  bool supported = false;
+
+  friend auto operator<=>(const PeerAccess&, const PeerAccess&) = default;
+};
+
+struct Transfer {
+  std::optional<Direction> direction;
+  std::optional<Memory> memory;
+  std::optional<Unit> unit;
+  std::optional<std::uint32_t> device;  ///< Where a report has a figure for each GPU.
+  std::optional<std::uint64_t> size_bytes;
+  std::optional<double> value;                    ///< As printed, in `unit`.
+  std::optional<std::uint64_t> bytes_per_second;  ///< The comparable figure.
+  std::optional<double> spread_percent;           ///< Of a live measurement's batches.
+
+  friend bool operator==(const Transfer&, const Transfer&) = default;
+};
+
+/// Why a run failed.
+struct Failure {
+  std::string call;
+  std::optional<std::uint32_t> code;
+  std::string message;
+
+  friend bool operator==(const Failure&, const Failure&) = default;
+};
+
+/// A file's name, stored once for all the sources in that file.
+class FileName {
+ public:
+  FileName() = default;
+  explicit FileName(std::string name) : name_(std::make_shared<const std::string>(std::move(name))) {}
+
+  [[nodiscard]] std::string_view str() const { return name_ ? *name_ : std::string_view(); }
+
+  friend bool operator==(const FileName& a, const FileName& b) { return a.str() == b.str(); }
+
+ private:
+  std::shared_ptr<const std::string> name_;
+};
+
+/// One place where a report stands.
+struct Source {
+  FileName file;
+  std::uint64_t first_line = 0;
+  std::uint64_t last_line = 0;
+  bool banner = false;     ///< It has the program's opening line, so it is a run and not a quotation.
+  bool truncated = false;  ///< It was cut off.
+
+  friend bool operator==(const Source&, const Source&) = default;
+};
+
+/// Something that was repaired, dropped or doubted.
+struct Note {
+  std::string code;
+  std::uint64_t line = 0;  ///< Zero in a live report.
+  std::string message;
+
+  friend bool operator==(const Note&, const Note&) = default;
+};
+
+struct Report {
+  Kind kind = Kind::device_query;
+  std::optional<Api> api;
+  std::optional<Result> result;
+  std::optional<TestMode> mode;
+  std::optional<bool> cumulative;
+  std::optional<bool> write_combined;
+  std::optional<Version> driver_version;  ///< The newest CUDA that the driver serves.
+  std::optional<Version> runtime_version;
+  std::optional<Version> nvcc_version;
+  std::optional<Version> nvbandwidth_version;
+  std::optional<std::uint32_t> device_count;
+  std::optional<std::uint32_t> tdr_level;
+  std::optional<std::uint32_t> tdr_delay_seconds;
+  std::string host;
+  std::string time;            ///< When a live report was taken, in UTC.
+  std::string driver_release;  ///< Such as 580.178.04.
+  std::optional<Failure> error;
+
+  std::vector<Device> devices;
+  std::vector<PeerAccess> peer_access;
+  std::vector<Transfer> transfers;
+  std::vector<Source> sources;
+  std::vector<Note> notes;
+
+  /// Whether every copy of it was cut off.
+  [[nodiscard]] bool cut_off() const {
+    return !sources.empty() && std::ranges::all_of(sources, &Source::truncated);
+  }
+
+  /// The place to send a reader to: a whole run if there is one. There must be a source.
+  [[nodiscard]] const Source& best_source() const {
+    return *std::ranges::max_element(sources, {}, [](const Source& s) { return std::pair(!s.truncated, s.banner); });
+  }
+
+  [[nodiscard]] bool has_note(std::string_view code) const {
+    return std::ranges::count(notes, code, &Note::code) != 0;
+  }
+
+  friend bool operator==(const Report&, const Report&) = default;
+};
+
+}  // namespace gpureport

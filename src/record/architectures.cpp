@@ -1,0 +1,114 @@
+#include "record/architectures.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+constexpr std::optional<Version> current;
+
+// clang-format off
+constexpr std::array architectures{
+    //           capability           cores  first    last            branch  PCIe
+    Architecture{{1, 0},  "Tesla",      8,  {1, 0},  Version{6, 5},   340,    1},
+    Architecture{{1, 1},  "Tesla",      8,  {1, 1},  Version{6, 5},   340,    1},
+    Architecture{{1, 2},  "Tesla",      8,  {2, 0},  Version{6, 5},   340,    2},
+    Architecture{{1, 3},  "Tesla",      8,  {2, 0},  Version{6, 5},   340,    2},
+    Architecture{{2, 0},  "Fermi",     32,  {3, 0},  Version{8, 0},   390,    2},
+    Architecture{{2, 1},  "Fermi",     48,  {3, 2},  Version{8, 0},   390,    2},
+    Architecture{{3, 0},  "Kepler",   192,  {4, 2},  Version{10, 2},  470,    2},
+    Architecture{{3, 2},  "Kepler",   192,  {6, 0},  Version{10, 2},  0,      0},
+    Architecture{{3, 5},  "Kepler",   192,  {5, 0},  Version{11, 8},  470,    2},
+    Architecture{{3, 7},  "Kepler",   192,  {6, 5},  Version{11, 8},  470,    3},
+    Architecture{{5, 0},  "Maxwell",  128,  {6, 0},  Version{12, 9},  580,    2},
+    Architecture{{5, 2},  "Maxwell",  128,  {7, 0},  Version{12, 9},  580,    3},
+    Architecture{{5, 3},  "Maxwell",  128,  {7, 5},  Version{12, 9},  0,      0},
+    Architecture{{6, 0},  "Pascal",    64,  {8, 0},  Version{12, 9},  580,    3},
+    Architecture{{6, 1},  "Pascal",   128,  {8, 0},  Version{12, 9},  580,    3},
+    Architecture{{6, 2},  "Pascal",   128,  {8, 0},  Version{12, 9},  0,      0},
+    Architecture{{7, 0},  "Volta",     64,  {9, 0},  Version{12, 9},  580,    3},
+    Architecture{{7, 2},  "Volta",     64,  {9, 2},  Version{12, 9},  0,      0},
+    Architecture{{7, 5},  "Turing",    64,  {10, 0}, current,         0,      3},
+    Architecture{{8, 0},  "Ampere",    64,  {11, 0}, current,         0,      4},
+    Architecture{{8, 6},  "Ampere",   128,  {11, 1}, current,         0,      4},
+    Architecture{{8, 7},  "Ampere",   128,  {11, 4}, current,         0,      0},
+    Architecture{{8, 8},  "Ampere",   128,  {13, 0}, current,         0,      0},
+    Architecture{{8, 9},  "Ada",      128,  {11, 8}, current,         0,      4},
+    Architecture{{9, 0},  "Hopper",   128,  {11, 8}, current,         0,      5},
+    Architecture{{10, 0}, "Blackwell", 128, {12, 8}, current,         0,      5},
+    Architecture{{10, 1}, "Blackwell", 128, {12, 8}, Version{12, 9},  0,      0},
+    Architecture{{10, 3}, "Blackwell", 128, {12, 9}, current,         0,      5},
+    Architecture{{11, 0}, "Blackwell", 128, {13, 0}, current,         0,      0},
+    Architecture{{12, 0}, "Blackwell", 128, {12, 8}, current,         0,      5},
+    Architecture{{12, 1}, "Blackwell", 128, {12, 9}, current,         0,      0},
+};
+
+constexpr auto toolkit_drivers = std::to_array<std::pair<Version, std::string_view>>({
+    {{7, 0}, "346.46"}, {{7, 5}, "352.31"}, {{8, 0}, "367.48"}, {{9, 0}, "384.81"}, {{9, 1}, "390.46"},
+    {{9, 2}, "396.26"}, {{10, 0}, "410.48"}, {{10, 1}, "418.39"}, {{10, 2}, "440.33"},
+    {{11, 0}, "450.80.02"}, {{12, 0}, "525.60.13"}, {{13, 0}, "580.65.06"},
+});
+// clang-format on
+
+}  // namespace
+
+const Architecture* architecture_of(std::optional<Version> capability) {
+  const auto* const found = std::ranges::find(architectures, capability, &Architecture::capability);
+  return found == architectures.end() ? nullptr : found;
+}
+
+Version first_compatible_toolkit(const Architecture& architecture) {
+  if (architecture.pcie_generation == 0) return architecture.first_toolkit;  // Tegra runs only its own code.
+  return architecture_of(Version{architecture.capability.major, 0})->first_toolkit;
+}
+
+std::string sm_number(Version capability) {
+  return std::to_string(capability.major) + std::to_string(capability.minor);
+}
+
+std::string_view driver_for(Version toolkit) {
+  if (toolkit.major >= 11) toolkit.minor = 0;  // From then on, one driver runs a whole major version.
+  const auto* const found =
+      std::ranges::find(toolkit_drivers, toolkit, [](const auto& entry) { return entry.first; });
+  return found == toolkit_drivers.end() ? std::string_view() : found->second;
+}
+
+bool is_integrated(const Device& device) {
+  const Architecture* const architecture = architecture_of(device.compute_capability);
+  return device.integrated.value_or(architecture != nullptr && architecture->pcie_generation == 0);
+}
+
+std::optional<std::uint32_t> true_cores(const Device& device) {
+  const Architecture* const architecture = architecture_of(device.compute_capability);
+  if (architecture == nullptr || !device.multiprocessors) return std::nullopt;
+  return *device.multiprocessors * architecture->cores_per_multiprocessor;
+}
+
+std::optional<std::uint64_t> memory_bytes(const Device& device) {
+  if (device.global_memory_bytes || !device.global_memory_mib) return device.global_memory_bytes;
+  return std::uint64_t{*device.global_memory_mib} << 20U;
+}
+
+bool memory_may_have_wrapped(const Device& device) {
+  if (!device.global_memory_bytes || *device.global_memory_bytes > UINT32_MAX) return false;
+  const bool in_cuda_2_layout =
+      !device.global_memory_mib && device.cuda_cores && !device.cores_per_multiprocessor;
+  return *device.global_memory_bytes == UINT32_MAX ||
+         (in_cuda_2_layout && device.compute_capability >= Version{3, 0});
+}
+
+std::string model_key(std::string_view name) {
+  std::string key;
+  for (const char c : name) {
+    if (!is_space(c)) key += to_lower(c);
+  }
+  constexpr std::string_view vendor = "nvidia";
+  return key.starts_with(vendor) ? key.substr(vendor.size()) : key;
+}
+
+bool same_model(std::string_view a, std::string_view b) { return a == b || model_key(a) == model_key(b); }
+
+}  // namespace gpureport

@@ -1,0 +1,54 @@
+// Facts about each compute capability.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gpureport/report.hpp"
+
+namespace gpureport {
+
+struct Architecture {
+  Version capability;
+  std::string_view name;
+  std::uint32_t cores_per_multiprocessor;
+  Version first_toolkit;
+  std::optional<Version> last_toolkit;  ///< Empty while it is still supported.
+  std::uint32_t last_driver_branch;  ///< Zero while it is still supported, and for Tegra's own driver line.
+  std::uint32_t pcie_generation;     ///< That all its cards can do; zero for Tegra.
+};
+
+/// The newest toolkit that the tables know.
+inline constexpr Version newest_toolkit{13, 0};
+
+/// Null for a capability that the tables do not know.
+const Architecture* architecture_of(std::optional<Version> capability);
+
+/// The first toolkit whose machine code runs on this architecture, though made for an earlier minor version.
+Version first_compatible_toolkit(const Architecture& architecture);
+
+/// The number in `sm_86`.
+std::string sm_number(Version capability);
+
+/// The oldest Linux driver that runs a toolkit; empty if unknown.
+std::string_view driver_for(Version toolkit);
+
+/// Whether the GPU shares the host's memory, as far as the device says.
+bool is_integrated(const Device& device);
+
+/// Multiprocessors times the architecture's cores, whatever the sample guessed.
+std::optional<std::uint32_t> true_cores(const Device& device);
+
+/// The printed bytes, or else the printed MiB.
+std::optional<std::uint64_t> memory_bytes(const Device& device);
+
+/// CUDA 2.2 printed the memory modulo 4 GiB, and 32-bit builds stop just under it.
+bool memory_may_have_wrapped(const Device& device);
+
+/// Whether two names are one model's, apart from the vendor's prefix, spacing and letter case.
+bool same_model(std::string_view a, std::string_view b);
+std::string model_key(std::string_view name);
+
+}  // namespace gpureport

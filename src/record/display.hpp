@@ -1,0 +1,42 @@
+// Values as people read them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "gpureport/report.hpp"
+#include "record/value.hpp"
+
+namespace gpureport {
+
+/// "Yes", "1980 MHz", "1024 x 1024 x 64"
+std::string display(const Value& value, std::string_view unit = {});
+
+/// "48 KiB", "79.2 GiB"
+std::string display_bytes(std::uint64_t bytes);
+
+/// In the decimal units that transfer sizes are given in: "32 MB"
+std::string display_size(std::uint64_t bytes);
+
+/// "49.0 GB/s"
+std::string display_speed(double bytes_per_second);
+
+/// "Host to device, pinned"
+std::string display_transfer(std::optional<Direction> direction, std::optional<Memory> memory);
+
+/// "job.out:12-52"
+std::string display(const Source& source);
+
+/// "0-3,6". The numbers must be sorted.
+std::string display_ranges(std::span<const std::uint64_t> numbers, std::size_t width = 0);
+
+/// "8 x Tesla T4, Quadro P400"
+std::string display_models(std::span<const Device> devices);
+
+/// "1 fact", "2 facts"
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace gpureport

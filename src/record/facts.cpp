@@ -1,0 +1,113 @@
+#include "record/facts.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "record/fields.hpp"
+#include "support/overloaded.hpp"
+
+namespace gpureport {
+namespace {
+
+template <class Owner, std::size_t Size>
+bool has_fields_of(const Owner& whole, const Owner& part, const std::array<Field<Owner>, Size>& table) {
+  return std::ranges::all_of(table, [&](const Field<Owner>& field) {
+    const Value value = field.get(part);
+    return !present(value) || value == field.get(whole);
+  });
+}
+
+/// Whether each item of `part` is covered by its own item of `whole`, in the same order.
+template <class Item, class Covers>
+bool has_items_of(const std::vector<Item>& whole, const std::vector<Item>& part, Covers covers) {
+  auto next = whole.begin();
+  return std::ranges::all_of(part, [&](const Item& item) {
+    next = std::find_if(next, whole.end(), [&](const Item& candidate) { return covers(candidate, item); });
+    return next != whole.end() && (++next, true);
+  });
+}
+
+bool covers_device(const Device& whole, const Device& part) {
+  return has_fields_of(whole, part, device_fields) && has_items_of(whole.extra, part.extra, std::equal_to());
+}
+
+/// A copy that lost the lines that date it may have read the same figure in the other megabyte.
+Transfer as_printed(Transfer transfer) {
+  if (transfer.value && transfer.unit == Unit::megabytes_per_second) transfer.bytes_per_second.reset();
+  return transfer;
+}
+
+bool covers_transfer(const Transfer& whole, const Transfer& part) {
+  return has_fields_of(whole, as_printed(part), transfer_fields);
+}
+
+}  // namespace
+
+std::uint64_t combine(std::uint64_t hash, std::uint64_t more) {
+  const std::uint64_t mixed = (std::rotl(hash, 23) ^ more) * 0x9E3779B97F4A7C15ULL;
+  return mixed ^ (mixed >> 32U);
+}
+
+std::uint64_t hash_of(const Value& value) {
+  return std::visit(
+      Overloaded{
+          [](std::monostate) -> std::uint64_t { return UINT64_MAX; },
+          [](double number) { return std::bit_cast<std::uint64_t>(number); },
+          [](Version version) { return combine(version.major, version.minor); },
+          [](const Dimensions& size) {
+            return combine(combine(size.extents[0], size.extents[1]), size.extents[2]);
+          },
+          [](std::string_view text) -> std::uint64_t { return std::hash<std::string_view>()(text); },
+          [](auto number) -> std::uint64_t { return number; },
+      },
+      value);
+}
+
+void hash_facts(const Report& report, std::vector<std::uint64_t>& hashes) {
+  hashes.clear();
+  const std::uint64_t owner = combine(hash_of(report.host), static_cast<std::uint64_t>(report.kind));
+  const auto add = [&](std::uint64_t slot, const Value& value) {
+    if (present(value)) hashes.push_back(combine(combine(owner, slot), hash_of(value)));
+  };
+  const auto add_fields = [&](const auto& part, const auto& table, std::uint64_t slot) {
+    for (const auto& field : table) add(slot++, field.get(part));
+  };
+  enum Slot : std::uint64_t {
+    kind,
+    code,
+    message,
+    extra,
+    peer,
+    of_report = 100,
+    of_device = 200,
+    of_transfer = 300
+  };
+  add(kind, true);
+  add_fields(report, report_fields, of_report);
+  if (report.error) {
+    add(code, to_value(report.error->code));
+    add(message, to_value(report.error->message));
+  }
+  for (const Device& device : report.devices) {
+    add_fields(device, device_fields, of_device);
+    for (const auto& [label, text] : device.extra) add(extra, text);
+  }
+  for (const PeerAccess& pair : report.peer_access)
+    add(peer, Dimensions{{pair.from, pair.to, pair.supported ? 1U : 0U}, 3});
+  for (const Transfer& transfer : report.transfers)
+    add_fields(as_printed(transfer), transfer_fields, of_transfer);
+}
+
+bool says_all_of(const Report& whole, const Report& part) {
+  const auto covers_failure = [](const Failure& all, const Failure& some) {
+    return (!some.code || some.code == all.code) && (some.call.empty() || some.call == all.call) &&
+           (some.message.empty() || some.message == all.message);
+  };
+  return whole.kind == part.kind && whole.host == part.host && has_fields_of(whole, part, report_fields) &&
+         (!part.error || (whole.error && covers_failure(*whole.error, *part.error))) &&
+         has_items_of(whole.devices, part.devices, covers_device) &&
+         has_items_of(whole.peer_access, part.peer_access, std::equal_to()) &&
+         has_items_of(whole.transfers, part.transfers, covers_transfer);
+}
+
+}  // namespace gpureport

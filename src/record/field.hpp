@@ -1,0 +1,54 @@
+// One row of the field table.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "gpureport/report.hpp"
+#include "record/value.hpp"
+
+namespace gpureport {
+
+/// The numbers that real hardware gives. Others are taken as printed, but never pieced together.
+struct Range {
+  std::uint64_t least = 0;
+  std::uint64_t most = UINT64_MAX;
+
+  [[nodiscard]] constexpr bool holds(std::uint64_t number) const { return least <= number && number <= most; }
+};
+
+template <class Owner>
+struct Field {
+  std::string_view key;
+  std::string_view title;
+  std::string_view unit;
+  DifferenceClass difference_class;
+  Range plausible;
+  Value (*get)(const Owner&);
+  bool (*set)(Owner&, const Value&);  ///< False if the value is of another type or does not fit.
+};
+
+template <class Owner, class T>
+Owner owner_of(T Owner::*);
+
+template <auto Member, class Owner = decltype(owner_of(Member))>
+constexpr Field<Owner> row(std::string_view key, std::string_view title, std::string_view unit,
+                           DifferenceClass difference_class, Range plausible = {}) {
+  return {key,
+          title,
+          unit,
+          difference_class,
+          plausible,
+          [](const Owner& owner) { return to_value(owner.*Member); },
+          [](Owner& owner, const Value& value) { return assign(owner.*Member, value); }};
+}
+
+/// Null if the table has no such key.
+template <class Owner, std::size_t Size>
+constexpr const Field<Owner>* find_field(const std::array<Field<Owner>, Size>& table, std::string_view key) {
+  const auto found = std::ranges::find(table, key, &Field<Owner>::key);
+  return found == table.end() ? nullptr : &*found;
+}
+
+}  // namespace gpureport

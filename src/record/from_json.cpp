@@ -1,0 +1,230 @@
+#include "record/from_json.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "gpureport/error.hpp"
+#include "gpureport/json.hpp"
+#include "record/bandwidth.hpp"
+#include "record/fields.hpp"
+#include "record/limits.hpp"
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+[[noreturn]] void reject(std::string_view key) {
+  throw Error(fmt::format("the record's \"{}\" is missing or holds the wrong kind of value", key));
+}
+
+Value value_of(const Json& json, std::string_view key) {
+  if (json.is_null()) return {};
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
+  if (json.is_string()) return json.get_ref<const std::string&>();
+  if (json.is_number_float()) {
+    const auto number = json.get<double>();
+    if (number < 0 || number > 1e18) reject(key);
+    // Tools that hold every number as a double write 5e10 for a large integer.
+    return number == std::floor(number) ? Value(static_cast<std::uint64_t>(number)) : Value(number);
+  }
+  Dimensions dimensions;
+  if (!json.is_array() || json.size() > dimensions.extents.size()) reject(key);
+  for (const Json& extent : json) {
+    if (!extent.is_number_unsigned() || extent.get<std::uint64_t>() > UINT32_MAX) reject(key);
+    dimensions.extents.at(dimensions.size++) = extent.get<std::uint32_t>();
+  }
+  return dimensions;
+}
+
+template <class T>
+std::optional<T> maybe(const Json& object, const char* key) {
+  std::optional<T> result;
+  const auto found = object.find(key);
+  if (found != object.end() && !assign(result, value_of(*found, key))) reject(key);
+  return result;
+}
+
+template <class T>
+T required(const Json& object, const char* key) {
+  const auto result = maybe<T>(object, key);
+  if (!result) reject(key);
+  return *result;
+}
+
+std::string text_at(const Json& object, const char* key) {
+  return std::string(maybe<std::string_view>(object, key).value_or(""));
+}
+
+const Json& list_at(const Json& object, const char* key) {
+  static const Json none = Json::array();
+  const auto found = object.find(key);
+  if (found == object.end() || found->is_null()) return none;
+  if (!found->is_array()) reject(key);
+  return *found;
+}
+
+class RecordReader {
+ public:
+  Report read(const Json& json) && {
+    report_.kind = required<Kind>(json, "kind");
+    for (const Json& note : list_at(json, "notes")) {
+      report_.notes.push_back(
+          {text_at(note, "code"), maybe<std::uint64_t>(note, "line").value_or(0), text_at(note, "message")});
+    }
+    read_fields(json, report_, report_fields,
+                {"schema", "kind", "error", "sources", "devices", "peer_access", "transfers", "notes"});
+    if (const auto error = json.find("error"); error != json.end() && !error->is_null()) {
+      report_.error = {text_at(*error, "call"), maybe<std::uint32_t>(*error, "code"),
+                       text_at(*error, "message")};
+    }
+    for (const Json& source : list_at(json, "sources")) read_source(source);
+    for (const Json& device : list_at(json, "devices")) read_device(device);
+    for (const Json& transfer : list_at(json, "transfers")) read_transfer(transfer);
+    for (const Json& peer : list_at(json, "peer_access")) {
+      report_.peer_access.push_back({required<std::uint32_t>(peer, "from"),
+                                     required<std::uint32_t>(peer, "to"), required<bool>(peer, "supported")});
+    }
+    return std::move(report_);
+  }
+
+ private:
+  template <class Owner, std::size_t Size>
+  void read_fields(const Json& json, Owner& owner, const std::array<Field<Owner>, Size>& table,
+                   std::initializer_list<std::string_view> read_elsewhere = {}) {
+    if (!json.is_object()) throw Error("the record has a list item that is not an object");
+    for (const auto& [key, content] : json.get_ref<const Json::object_t&>()) {
+      if (const auto* field = find_field(table, key)) {
+        if (!field->set(owner, value_of(content, key))) reject(key);
+      } else if (std::ranges::count(read_elsewhere, key) == 0) {
+        note_once("unknown_key", fmt::format("the key \"{}\" is not part of a record and was ignored", key));
+      }
+    }
+  }
+
+  void read_source(const Json& json) {
+    const std::string name = text_at(json, "file");
+    const bool same_file = !report_.sources.empty() && report_.sources.back().file.str() == name;
+    report_.sources.push_back(
+        {same_file ? report_.sources.back().file : FileName(name),
+         required<std::uint64_t>(json, "first_line"), required<std::uint64_t>(json, "last_line"),
+         maybe<bool>(json, "banner").value_or(false), maybe<bool>(json, "truncated").value_or(false)});
+  }
+
+  void read_device(const Json& json) {
+    if (report_.devices.size() == limits::devices_per_report) {
+      throw Error(fmt::format("the record has more than {} devices", limits::devices_per_report));
+    }
+    Device& device = report_.devices.emplace_back();
+    read_fields(json, device, device_fields, {"extra"});
+    if (const auto extra = json.find("extra"); extra != json.end()) {
+      if (!extra->is_object()) reject("extra");
+      for (const auto& [label, text] : extra->get_ref<const Json::object_t&>()) {
+        if (!text.is_string()) reject("extra");
+        device.extra.emplace_back(label, text.get<std::string>());
+      }
+    }
+  }
+
+  void read_transfer(const Json& json) {
+    Transfer& transfer = report_.transfers.emplace_back();
+    read_fields(json, transfer, transfer_fields);
+    if (!transfer.value || !transfer.unit) return;
+    const auto printed = bytes_per_second(*transfer.value, *transfer.unit, Megabyte::scaled);
+    if (!transfer.bytes_per_second) transfer.bytes_per_second = printed;
+    const auto apart =
+        std::abs(static_cast<double>(printed) - static_cast<double>(*transfer.bytes_per_second));
+    if (apart > 2 * (rounding_error(transfer) + megabyte_doubt * static_cast<double>(printed))) {
+      note_once("contradiction", "a transfer's value and bytes_per_second disagree; bytes_per_second counts");
+    }
+  }
+
+  void note_once(std::string_view code, std::string message) {
+    Note note{std::string(code), 0, std::move(message)};
+    if (report_.notes.size() < limits::notes_per_report && std::ranges::count(report_.notes, note) == 0) {
+      report_.notes.push_back(std::move(note));
+    }
+  }
+
+  Report report_;
+};
+
+/// "0: NVIDIA H200 (00000000:00:06): (host)"
+Device nvbandwidth_device(std::string_view entry, std::size_t index) {
+  take_through(entry, ':');
+  Device device;
+  device.index = static_cast<std::uint32_t>(index);
+  device.name = trim(entry.substr(0, entry.find(" (0")));
+  return device;
+}
+
+void read_nvbandwidth_test(const Json& test, Report& report) {
+  const auto direction = nvbandwidth_direction(text_at(test, "name"));
+  const Json& matrix = list_at(test, "bandwidth_matrix");
+  if (text_at(test, "status") == "Error") report.result = Result::fail;
+  if (!direction || matrix.empty()) return;
+  std::uint32_t device = 0;
+  for (const Json& cell : matrix.front()) {
+    const std::string text = cell.is_string() ? cell.get<std::string>() : "";
+    double figure = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), figure).ec == std::errc() && figure >= 0 &&
+        figure < 1e7) {
+      report.transfers.push_back(nvbandwidth_transfer(*direction, device, figure));
+    }
+    ++device;
+  }
+}
+
+Report read_nvbandwidth(const Json& json) {
+  Report report;
+  report.kind = Kind::nvbandwidth;
+  const std::string version = text_at(json, "version");
+  if (version.starts_with('v')) report.nvbandwidth_version = parse_version(version.substr(1));
+  // nvbandwidth files the driver's API level under this key.
+  if (const auto level = maybe<std::uint64_t>(json, "CUDA Runtime Version"))
+    report.driver_version = api_version(*level);
+  report.driver_release = text_at(json, "Driver Version");
+  for (const Json& entry : list_at(json, "GPU Device list")) {
+    if (!entry.is_string()) reject("GPU Device list");
+    report.devices.push_back(nvbandwidth_device(entry.get_ref<const std::string&>(), report.devices.size()));
+  }
+  for (const Json& test : list_at(json, "testcases")) read_nvbandwidth_test(test, report);
+  if (std::string message = text_at(json, "error"); !message.empty()) {
+    report.result = Result::fail;
+    report.error = Failure{.message = std::move(message)};
+  }
+  return report;
+}
+
+}  // namespace
+
+std::optional<Report> from_json(std::string_view text, bool must_be_ours) {
+  const Json json = Json::parse(text, nullptr, false);
+  if (json.is_discarded() && must_be_ours) throw Error("the JSON is cut off or damaged; save it again");
+  if (!json.is_object()) return std::nullopt;
+  if (const auto tool = json.find("nvbandwidth"); tool != json.end() && tool->is_object())
+    return read_nvbandwidth(*tool);
+
+  const auto string_at = [&](const char* key) {
+    return json.contains(key) && json[key].is_string() ? text_at(json, key) : "";
+  };
+  const std::string its_schema = string_at("schema");
+  if (its_schema.starts_with("gpureport/") && its_schema != schema) {
+    throw Error(
+        fmt::format("the records are {}, and this release reads {}; upgrade gpureport", its_schema, schema));
+  }
+  if (json.contains("reports")) {
+    if (must_be_ours) list_at(json, "reports");
+    return std::nullopt;
+  }
+  if (json.contains("verdict") || json.contains("findings") || json.contains("outliers")) return std::nullopt;
+  if (!must_be_ours && !named<Kind>(string_at("kind"))) return std::nullopt;
+  return RecordReader().read(json);
+}
+
+}  // namespace gpureport

@@ -1,0 +1,52 @@
+// How enumerators are spelled in records and on the command line.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "gpureport/report.hpp"
+
+namespace gpureport {
+
+template <class... Names>
+constexpr std::array<std::string_view, sizeof...(Names)> spelled(Names... names) {
+  return {names...};
+}
+
+constexpr auto spellings(Kind) {
+  return spelled("device_query", "bandwidth_test", "nvbandwidth", "environment");
+}
+constexpr auto spellings(Api) { return spelled("runtime", "driver"); }
+constexpr auto spellings(Result) { return spelled("pass", "fail"); }
+constexpr auto spellings(TestMode) { return spelled("quick", "range", "shmoo"); }
+constexpr auto spellings(Direction) {
+  return spelled("host_to_device", "device_to_host", "device_to_device");
+}
+constexpr auto spellings(Memory) { return spelled("pinned", "pageable"); }
+constexpr auto spellings(Unit) { return spelled("MB/s", "GB/s"); }
+constexpr auto spellings(ComputeMode) {
+  return spelled("default", "exclusive_thread", "prohibited", "exclusive_process", "unknown");
+}
+constexpr auto spellings(DifferenceClass) {
+  return spelled("hardware", "software", "configuration", "performance", "placement", "tolerated",
+                 "not_compared", "equal");
+}
+
+template <class Enum>
+inline constexpr auto names = spellings(Enum{});
+
+template <class Enum>
+constexpr std::string_view name_of(Enum value) {
+  return names<Enum>.at(static_cast<std::size_t>(value));
+}
+
+template <class Enum>
+constexpr std::optional<Enum> named(std::string_view name) {
+  const auto found = std::ranges::find(names<Enum>, name);
+  if (found == names<Enum>.end()) return std::nullopt;
+  return static_cast<Enum>(found - names<Enum>.begin());
+}
+
+}  // namespace gpureport

@@ -1,0 +1,65 @@
+// Character classes that no locale can change, and small operations on text.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace gpureport {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
+constexpr std::string_view trim_left(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+constexpr std::string_view trim_right(std::string_view text) {
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr std::string_view trim(std::string_view text) { return trim_right(trim_left(text)); }
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, to_lower, to_lower);
+}
+
+constexpr bool is_number(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+/// Removes and returns the text up to and including the first `delimiter`, or all of it.
+constexpr std::string_view take_through(std::string_view& text, char delimiter) {
+  const std::size_t at = text.find(delimiter);
+  const std::string_view taken = text.substr(0, at == std::string_view::npos ? at : at + 1);
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+/// The name with each run of digits as one `#`: what gpu007 and gpu12 have in common.
+inline std::string without_numbers(std::string_view name) {
+  std::string shape;
+  for (const char c : name) {
+    if (!is_digit(c)) {
+      shape += c;
+    } else if (!shape.ends_with('#')) {
+      shape += '#';
+    }
+  }
+  return shape;
+}
+
+}  // namespace gpureport

@@ -1,0 +1,31 @@
+#include "support/printable.hpp"
+
+#include <tao/pegtl.hpp>
+
+namespace gpureport {
+namespace {
+
+namespace pegtl = tao::pegtl;
+
+struct harmless
+    : pegtl::plus<
+          pegtl::utf8::ranges<0x20, 0x7E, 0xA0, 0x200D, 0x2010, 0x2027, 0x202F, 0x2065, 0x206A, 0x10FFFF>> {};
+struct harmful : pegtl::sor<pegtl::utf8::any, pegtl::any> {};
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string out;
+  pegtl::memory_input<pegtl::tracking_mode::lazy, pegtl::eol::lf, const char*> in(text, "");
+  while (!in.empty()) {
+    const char* const begin = in.current();
+    if (pegtl::parse<harmless>(in)) {
+      out.append(begin, in.current());
+    } else if (pegtl::parse<harmful>(in)) {
+      out += "\uFFFD";
+    }
+  }
+  return out;
+}
+
+}  // namespace gpureport

@@ -1,0 +1,80 @@
+// bandwidthTest, from CUDA 2.2 to 12.8.
+#pragma once
+
+#include "grammar/samples.hpp"
+
+namespace gpureport::grammar::bandwidth_test {
+
+using memory = fact<"memory", sor<means<"pinned", spelling<"Pinned">>,
+                                  means<"pageable", sor<spelling<"Pageable">, spelling<"Paged">>>>>;
+using unit = fact<"unit", sor<phrase<"MB/s">, phrase<"GB/s">>>;
+using write_combined = fact<"write_combined", truth<true, success>>;
+
+/// Up to CUDA 4.2 the heading itself named the memory.
+using old_layout = fact<"old_layout", truth<true, success>>;
+
+struct heading_details : sor<seq<word<"for">, memory, word<"memory">, old_layout>,
+                             seq<mark<','>, fact<"device_count", number, word<"Device(s)">>,
+                                 opt<mark<','>, memory, word<"memory">, old_layout>>,
+                             not_at<star<blank>, sor<alnum, one<'(', ':'>>>> {};
+
+template <literal Opening, literal Direction>
+using heading = token<Role::heading, Opening, fact<"direction", means<Direction, success>>, heading_details>;
+
+template <literal Opening, literal Mode>
+using mode = token<Role::mode, Opening, fact<"mode", means<Mode, success>>>;
+
+template <literal Opening, literal Memory>
+using transfers = token<Role::memory, Opening, fact<"memory", means<Memory, success>>>;
+
+template <class Break>
+using figure = fact<"value", decimal<digits<Break>, digit>, not_at<opt<one<'.'>>, digit>>;
+
+/// An editor shows a tab as `>---` or `^I`.
+struct column_space : sor<filler, one<'>', '-'>, string<'^', 'I'>> {};
+
+/// Only a wide space between the columns tells a figure in two pieces from a size in two pieces.
+using row =
+    unlabelled<Role::row, fact<"size_bytes", digits<seams>>,
+               sor<seq<rep_min<2, column_space>, figure<any_break>>, seq<plus<column_space>, figure<seams>>>>;
+
+using csv_direction =
+    fact<"direction", sor<means<"host_to_device", spelling<"H2D">>, means<"device_to_host", spelling<"D2H">>,
+                          means<"device_to_device", spelling<"D2D">>>>;
+struct csv_result
+    : seq<word<", Bandwidth =">, figure<any_break>, unit, word<", Time =">, disable<gap, any_decimal>,
+          word<"s, Size =">, fact<"size_bytes", number, word<"bytes">>> {};
+
+/// CUDA 2.2 printed one line of sizes and one of figures.
+struct csv_columns : seq<plus<mark<','>, fact<"size_bytes", number>>, opt<mark<','>>, word<"Bandwidth (">,
+                         unit, mark<')'>, plus<mark<','>, figure<any_break>>> {};
+
+// clang-format off
+using lines = choice<
+    token<Role::bandwidth_banner, "[CUDA Bandwidth Test]", opt<word<"- Starting...">>>,
+    token<Role::bandwidth_banner, "CUDA Bandwidth Test] - Starting...">,
+    token<Role::cumulative, "!!!!!Cumulative Bandwidth to be computed from all the devices">,
+    token<Role::cumulative, "Cumulative Bandwidth to be computed from all the devices">,
+    token<Role::running_on, "Running on...">,
+    mode<"Quick Mode", "quick">,
+    mode<"Range Mode", "range">,
+    mode<"Shmoo Mode", "shmoo">,
+
+    heading<"Host to Device Bandwidth", "host_to_device">,
+    heading<"Device to Host Bandwidth", "device_to_host">,
+    heading<"Device to Device Bandwidth", "device_to_device">,
+    transfers<"PINNED Memory Transfers", "pinned">,
+    transfers<"PAGEABLE Memory Transfers", "pageable">,
+    token<Role::write_combined, "Write-Combined Memory", opt<word<"Writes are">>, word<"Enabled">>,
+
+    token<Role::row, "Transfer size (Bytes)", csv_columns>,
+    token<Role::table_header, "Transfer Size (Bytes)", star<column_space>, parts<seq<word<"Bandwidth(">, unit>>, opt<mark<')'>>>,
+    token<Role::csv_row, "bandwidthTest-", csv_direction, opt<mark<'-'>, memory>, opt<word<"-WriteCombined">, write_combined>,
+          parts<csv_result>, opt<word<", NumDevsUsed =">, bare<"device_count">>>,
+
+    token<Role::disclaimer, "NOTE: The CUDA Samples",
+          opt<word<"are not meant for performance measurements.">, opt<word<"Results may vary when GPU Boost is enabled.">>>>,
+    token<Role::bandwidth_failure, "cudaGetDeviceProperties", returned<"cudaGetDeviceProperties">>>;
+// clang-format on
+
+}  // namespace gpureport::grammar::bandwidth_test

@@ -1,0 +1,235 @@
+// deviceQuery and deviceQueryDrv, from CUDA 2 to 13.
+#pragma once
+
+#include "grammar/samples.hpp"
+
+namespace gpureport::grammar::device_query {
+
+// Values
+
+template <literal Key>
+using bytes = fact<Key, number, word<"bytes">>;
+
+struct gigahertz : seq<any_decimal, word<"GHz">> {};
+struct kilohertz : seq<number, word<"kilohertz">> {};
+struct megahertz : seq<sor<any_decimal, number>, word<"MHz">> {};
+
+struct gpu_clock : sor<seq<fact<"gpu_clock_mhz", megahertz>,
+                           opt<mark<'('>, fact<"rounded_clock", gigahertz>, opt<mark<')'>>>>,
+                       fact<"gpu_clock_mhz", gigahertz>> {};
+
+struct exact_memory : seq<mark<'('>, bytes<"global_memory_bytes">, opt<mark<')'>>> {};
+struct global_memory : sor<bytes<"global_memory_bytes">,
+                           parts<fact<"global_memory_mib", number, word<"MBytes">>, exact_memory>> {};
+
+struct next_number : seq<mark<','>, number> {};
+struct one_d : seq<word<"1D=(">, number, mark<')'>> {};
+struct two_d : seq<opt<mark<','>>, word<"2D=(">, number, next_number, mark<')'>> {};
+struct three_d : seq<opt<mark<','>>, word<"3D=(">, number, next_number, next_number, mark<')'>> {};
+struct layers : seq<next_number, word<"layers">> {};
+struct triple : seq<mark<'('>, number, next_number, next_number, mark<')'>> {};
+struct times : mark<'x', 'X'> {};
+
+template <literal Key>
+struct product : bare<Key, number, times, number, times> {};
+
+struct textures : seq<opt<word<"s">>, opt<word<"(x,y,z)">>, colon,
+                      parts<fact<"max_texture_1d", one_d>, fact<"max_texture_2d", two_d>,
+                            fact<"max_texture_3d", three_d>>> {};
+
+/// For a capability that they did not know, the samples up to 4.2 printed -1 cores.
+template <literal Key, class Unit>
+struct cores : sor<fact<Key, number, Unit>, seq<mark<'-'>, disable<number>, Unit, unreadable>> {};
+
+struct cores_line : parts<seq<mark<',', 'x'>, mark<'('>, cores<"cores_per_multiprocessor", mark<')'>>,
+                              word<"CUDA Cores/MP">, colon>,
+                          cores<"cuda_cores", word<"CUDA Cores">>> {};
+
+struct concurrent_copy
+    : seq<flag<"concurrent_copy">,
+          opt<word<"with">, parts<fact<"copy_engines", number, word<"copy">>>, opt<word<"engine(s)">>>> {};
+
+struct ecc : sor<truth<true, spelling<"Enabled">>, truth<false, spelling<"Disabled">>, yes, no> {};
+
+struct driver_model : sor<truth<true, spelling<"TCC">, opt<word<"(Tesla Compute Cluster Driver)">>>,
+                          truth<false, spelling<"WDDM">, opt<word<"(Windows Display Driver Model)">>>> {};
+
+struct mode_name
+    : sor<means<"default", spelling<"Default">>, means<"exclusive_process", spelling<"Exclusive Process">>,
+          means<"exclusive_thread", spelling<"Exclusive">, at<mark<'('>>>,
+          means<"prohibited", spelling<"Prohibited">>, means<"unknown", spelling<"Unknown">>> {};
+
+struct mode_meaning
+    : sor<word<"(multiple host threads can use ::cudaSetDevice() with device simultaneously)">,
+          word<"(multiple host threads can use this device simultaneously)">,
+          word<"(only one host thread in one process is able to use ::cudaSetDevice() with this device)">,
+          word<"(only one host thread at a time can use this device)">,
+          word<"(no host thread can use ::cudaSetDevice() with this device)">,
+          word<"(no host thread can use this device)">,
+          word<"(many threads in one process is able to use ::cudaSetDevice() with this device)">> {};
+
+struct compute_mode : seq<fact<"compute_mode", mode_name, word_end>, opt<mode_meaning>, opt<mark<'>'>>> {};
+
+template <literal Key>
+using before_slash = fact<Key, number, mark<'/'>>;
+
+// The lines of a device
+
+/// After a label, another word makes it a longer label that is not ours.
+struct label_end : sor<mark<':'>, not_at<star<blank>, lower>> {};
+
+template <literal Label, class... Parts>
+using line = token<Role::field, Label, label_end, parts<Parts...>>;
+
+template <literal Label, class... Parts>
+using terse_line = token<Role::terse_field, Label, mark<':'>, parts<Parts...>>;
+
+template <literal Label, class... Rules>
+using free_line = token<Role::field, Label, Rules...>;
+
+using driver_version = fact<"driver_version", cuda_version>;
+using runtime_version = fact<"runtime_version", cuda_version>;
+
+// clang-format off
+using device_lines = choice<
+    free_line<"CUDA Driver Version",
+              sor<seq<word<"/ Runtime Version">, colon, parts<driver_version, seq<mark<'/'>, runtime_version>>>,
+                  seq<mark<':'>, parts<driver_version>>>>,
+    free_line<"CUDA Runtime Version", mark<':'>, parts<runtime_version>>,
+    line<"CUDA Capability Major/Minor version number", fact<"compute_capability", version>>,
+    line<"CUDA Capability Major revision number", bare<"major">>,
+    line<"CUDA Capability Minor revision number", bare<"minor">>,
+    terse_line<"Major revision number", bare<"major">>,
+    terse_line<"Minor revision number", bare<"minor">>,
+    line<"Total amount of global memory", global_memory>,
+
+    free_line<"(", fact<"multiprocessors", number, mark<')'>, word<"Multiprocessors">>, cores_line>,
+    line<"Multiprocessors x Cores/MP = Cores",
+         fact<"multiprocessors", number, word<"(MP)">>,
+         seq<times, cores<"cores_per_multiprocessor", word<"(Cores/MP)">>>,
+         seq<mark<'='>, cores<"cuda_cores", word<"(Cores)">>>>,
+    terse_line<"Number of multiprocessors", bare<"multiprocessors">>,
+    terse_line<"Number of cores", bare<"cuda_cores">>,
+
+    line<"GPU Max Clock rate", gpu_clock>,
+    line<"GPU Clock rate", gpu_clock>,
+    line<"GPU Clock Speed", gpu_clock>,
+    terse_line<"Clock rate", fact<"gpu_clock_mhz", sor<gigahertz, kilohertz>>>,
+    line<"Memory Clock rate", fact<"memory_clock_mhz", megahertz>>,
+    line<"Memory Bus Width", fact<"memory_bus_bits", number, opt<mark<'-'>>, word<"bit">, opt<one<'s'>>>>,
+    line<"L2 Cache Size", bytes<"l2_cache_bytes">>,
+
+    free_line<"Maximum Texture Dimension Size", textures>,
+    free_line<"Max Texture Dimension Size", textures>,
+    line<"Maximum Layered 1D Texture Size, (num) layers", fact<"max_layered_1d", one_d, layers>>,
+    line<"Maximum Layered 2D Texture Size, (num) layers", fact<"max_layered_2d", two_d, layers>>,
+    line<"Max Layered Texture Size (dim) x layers",
+         fact<"max_layered_1d", one_d, times, number, at<mark<','>>>, bare<"max_layered_2d", two_d, times>>,
+
+    line<"Total amount of constant memory", bytes<"constant_memory_bytes">>,
+    line<"Total amount of shared memory per block", bytes<"shared_memory_per_block_bytes">>,
+    line<"Total shared memory per multiprocessor", bytes<"shared_memory_per_multiprocessor_bytes">>,
+    line<"Total number of registers available per block", bare<"registers_per_block">>,
+    line<"Warp size", bare<"warp_size">>,
+    line<"Maximum number of threads per multiprocessor", bare<"max_threads_per_multiprocessor">>,
+    line<"Maximum number of threads per block", bare<"max_threads_per_block">>,
+    line<"Max dimension size of a thread block (x,y,z)", fact<"max_block_dim", triple>>,
+    line<"Max dimension size of a grid size (x,y,z)", fact<"max_grid_dim", triple>>,
+    line<"Maximum sizes of each dimension of a block", product<"max_block_dim">>,
+    line<"Maximum sizes of each dimension of a grid", product<"max_grid_dim">>,
+    line<"Maximum memory pitch", bytes<"max_memory_pitch_bytes">>,
+    line<"Texture alignment", bytes<"texture_alignment_bytes">>,
+
+    line<"Concurrent copy and kernel execution", concurrent_copy>,
+    line<"Concurrent copy and execution", concurrent_copy>,
+    line<"Run time limit on kernels", flag<"kernel_time_limit">>,
+    line<"Integrated GPU sharing Host Memory", flag<"integrated">>,
+    terse_line<"Integrated", flag<"integrated">>,
+    line<"Support host page-locked memory mapping", flag<"host_memory_mapping">>,
+    line<"Concurrent kernel execution", flag<"concurrent_kernels">>,
+    line<"Alignment requirement for Surfaces", flag<"surface_alignment">>,
+    free_line<"Device has ECC support", opt<word<"enabled">, at<colon, gap, sor<yes, no>>>, label_end,
+              parts<fact<"ecc_enabled", ecc>>>,
+    line<"Device is using TCC driver mode", flag<"tcc_driver">>,
+    line<"CUDA Device Driver Mode (TCC or WDDM)", fact<"tcc_driver", driver_model>>,
+    line<"Device supports Unified Addressing (UVA)", flag<"unified_addressing">>,
+    line<"Device supports Managed Memory", flag<"managed_memory">>,
+    line<"Device supports Compute Preemption", flag<"compute_preemption">>,
+    line<"Supports Cooperative Kernel Launch", flag<"cooperative_launch">>,
+    line<"Supports MultiDevice Co-op Kernel Launch", flag<"cooperative_multi_device_launch">>,
+    line<"Device PCI Domain ID / Bus ID / location ID",
+         before_slash<"pci_domain">, before_slash<"pci_bus">, bare<"pci_device">>,
+    line<"Device PCI Bus ID / PCI location ID", before_slash<"pci_bus">, bare<"pci_device">>,
+
+    // The mode has a line of its own, which other text may have parted from its label.
+    terse_line<"Compute Mode", seq<opt<mark<'<'>>, compute_mode>>,
+    free_line<"<", at<gap, mode_name, sor<mode_meaning, word<"(multiple host">>>, compute_mode>,
+
+    token<Role::guessed_cores, "MapSMtoCores",
+          sor<seq<word<"for SM">, disable<gap, version>, word<"is undefined.">,
+                  opt<word<"Default to use">, disable<number>, word<"Cores/SM">>>,
+              star<not_one<'\n'>>>>>;
+// clang-format on
+
+// What stands around the devices
+
+using api =
+    fact<"api", sor<means<"runtime", spelling<"(Runtime API">>, means<"driver", spelling<"(Driver API">>>>;
+struct linking : sor<seq<word<") version (CUDART">, sor<word<"static">, word<"dynamic">>, word<"linking)">>,
+                     word<") statically linked version">, one<')'>> {};
+
+template <class... Noun>
+using count = fact<"device_count", number, Noun...>;
+
+using no_devices = fact<"device_count", zero>;
+
+struct one_line_name : up_to<255, one<'"'>, not_one<'\n'>> {};
+struct wrapped_name : up_to<120, one<'"'>, not_one<':'>> {};
+using quoted_name = fact<"name", text<not_at<one<'"'>>, sor<one_line_name, wrapped_name>>, plus<one<'"'>>>;
+
+template <literal Key>
+struct peer_gpu
+    : seq<gap, up_to<120, seq<one<'('>, word<"GPU">>>, fact<Key, word<"(GPU">, number, mark<')'>>> {};
+
+struct peer_access : parts<seq<peer_gpu<"from">, word<"->">, peer_gpu<"to">, colon, flag<"supported">>> {};
+
+struct listed_name_end : sor<one<',', '\n'>, spelling<"Result =">, eof> {};
+struct listed_name
+    : seq<opt<mark<','>>, word<"Device">, opt<disable<number>>, mark<'='>, up_to<120, listed_name_end>> {};
+
+// clang-format off
+using frame = choice<
+    token<Role::query_banner, "CUDA Device Query", opt<mark<','>>, api, opt<linking>>,
+
+    token<Role::count, "Detected", count<word<"CUDA Capable device">>, opt<word<"(s)">>>,
+    token<Role::count, "Found", count<word<"CUDA Capable device">>, opt<word<"(s)">>>,
+    token<Role::count, "There is", count<word<"device supporting CUDA">>>,
+    token<Role::count, "There are", count<word<"devices supporting CUDA">>>,
+    token<Role::count, "There is no device supporting CUDA", no_devices>,
+    token<Role::count, "There are no available device(s) that support CUDA", no_devices>,
+
+    token<Role::quoted_device, "Device", device_index, mark<'"'>, star<one<'"'>>, parts<quoted_name>>,
+
+    token<Role::peer, "> Peer access from", peer_access>,
+    token<Role::peer, "Peer access from", peer_access>,
+    token<Role::peer, "> Peer-to-Peer (P2P) access from", peer_access>,
+    token<Role::peer, "Peer-to-Peer (P2P) access from", peer_access>,
+
+    token<Role::summary, "deviceQuery, CUDA Driver = CUDART">,
+    token<Role::summary, "CUDA Driver Version =", parts<driver_version>>,
+    token<Role::summary, "CUDA Runtime Version =", parts<runtime_version>>,
+    token<Role::summary, "NumDevs =", parts<bare<"device_count">>, star<listed_name>>,
+
+    token<Role::query_failure, "cudaGetDeviceCount", returned<"cudaGetDeviceCount">>,
+    token<Role::query_failure, "cuInit(0)", returned<"cuInit">>,
+    token<Role::query_failure, "cudaGetDeviceCount FAILED", fact<"call", means<"cudaGetDeviceCount", success>>,
+          fact<"message", phrase<"CUDA Driver and Runtime version may be mismatched.">>>>;
+// clang-format on
+
+/// A line in a device's block that this release has no rule for.
+struct unknown_label
+    : seq<upper, up_to<80, one<':'>, sor<alnum, one<' ', '/', '(', ')', ',', '-', '.', '\n', seam>>>> {};
+struct unknown_value : seq<not_at<eof>, up_to<120, eof, not_one<':'>>> {};
+struct unknown_line : seq<unknown_label, one<':'>, plus<filler>, unknown_value> {};
+
+}  // namespace gpureport::grammar::device_query

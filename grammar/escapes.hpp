@@ -1,0 +1,152 @@
+// The ways in which terminals, mail, web pages and log collectors disguise text.
+#pragma once
+
+#include <utility>
+
+#include "grammar/matchers.hpp"
+
+namespace gpureport::grammar::escapes {
+
+template <literal Text, class = std::make_index_sequence<Text.view().size()>>
+struct exactly;
+
+template <literal Text, std::size_t... Index>
+struct exactly<Text, std::index_sequence<Index...>> : string<Text.characters[Index]...> {};
+
+template <literal Text, class = std::make_index_sequence<Text.view().size()>>
+struct any_case;
+
+template <literal Text, std::size_t... Index>
+struct any_case<Text, std::index_sequence<Index...>> : istring<Text.characters[Index]...> {};
+
+template <literal... Words>
+struct one_word_of : sor<seq<any_case<Words>, not_at<alnum>>...> {};
+
+template <class... Rules>
+struct kept : seq<Rules...> {};
+
+template <literal Replacement, class... Rules>
+struct becomes : seq<Rules...> {};
+
+/// The digits of a character's number.
+template <int Base, class Digits>
+struct code_point : seq<Digits> {};
+
+struct byte_value : rep<2, xdigit> {};
+
+/// Text that goes, though its line breaks must still be counted.
+template <class... Rules>
+struct swallowed : seq<Rules...> {};
+
+// In the result `\r` starts a line that the input did not have, and `\f` stands for a break that went.
+
+// Terminals
+
+struct csi_parameters : star<range<'0', '?'>> {};
+struct escape_sequence
+    : seq<one<'\x1b'>,
+          sor<seq<one<'['>, csi_parameters, star<range<' ', '/'>>, opt<range<'@', '~'>>>,
+              seq<one<']'>, star<not_one<'\a', '\x1b'>>>, seq<star<range<' ', '/'>>, opt<range<'0', '~'>>>>> {
+};
+struct backspace : one<'\b'> {};
+struct control : ranges<'\0', '\b', '\n', '\x1f'> {};
+
+struct terminal
+    : star<
+          sor<kept<plus<not_at<control>, any>>, becomes<" ", exactly<"\x1b[">, csi_parameters, one<'C', 'G'>>,
+              escape_sequence, backspace, becomes<"\r", one<'\r'>>, control>> {};
+
+// JSON strings, and the string literals of most languages
+
+struct backslashes
+    : star<sor<kept<plus<not_one<'\\'>>>, becomes<"\n", exactly<"\\n">>, becomes<"\t", exactly<"\\t">>,
+               becomes<"\r", exactly<"\\r">>, becomes<"\b", exactly<"\\b">>,
+               seq<exactly<"\\u">, code_point<16, rep<4, xdigit>>>, seq<exactly<"\\x">, byte_value>,
+               seq<one<'\\'>, kept<one<'"', '\'', '\\', '/'>>>, kept<any>>> {};
+
+struct string_content : star<sor<seq<one<'\\'>, any>, not_one<'"', '\\'>>> {};
+struct other_string : seq<one<'"'>, string_content, one<'"'>> {};
+struct output_content : string_content {};
+struct output_string : seq<one<'"'>, output_content, one<'"'>> {};
+
+struct output_key
+    : one_word_of<"log", "message", "msg", "text", "line", "stdout", "stderr", "output", "content"> {};
+struct has_line_break : at<one<'"'>, until<exactly<"\\n">, sor<seq<one<'\\'>, any>, not_one<'"'>>>> {};
+struct whole_string : at<other_string> {};
+
+struct output_member : seq<sor<seq<one<'"'>, output_key, one<'"'>, pad<one<':'>, blank>>,
+                               seq<other_string, pad<one<':'>, blank>, has_line_break>>,
+                           whole_string, output_string> {};
+struct output_element
+    : seq<sor<bof, one<'[', ','>>, star<blank>,
+          sor<at<other_string, star<blank>, one<',', ']'>>,
+              at<at<one<'"'>, star<not_one<'"', '\\'>>, one<'\\'>>, other_string, star<blank>, eof>>,
+          output_string> {};
+
+/// A line of JSON in which some strings hold a program's output.
+struct json_line : star<sor<output_element, output_member, other_string, seq<one<'\\'>, any>, any>> {};
+
+// Mail
+
+struct quoted_printable
+    : star<sor<kept<plus<not_one<'='>>>, swallowed<exactly<"=\n">>,
+               seq<one<'='>, at<rep<2, ranges<'0', '9', 'A', 'F'>>>, byte_value>, kept<any>>> {};
+
+// Web pages, and what is left of escapes that were themselves escaped
+
+/// Only HTML's own names, since reports have angle brackets too.
+template <literal... Names>
+struct tag : seq<one<'<'>, opt<one<'/'>>, one_word_of<Names...>, rep_opt<2000, not_one<'<', '>'>>, one<'>'>> {
+};
+
+struct block_tag : tag<"br", "p", "div", "pre", "li", "tr", "ul", "ol", "table", "blockquote", "details",
+                       "summary", "h1", "h2", "h3", "h4"> {};
+struct cell_tag : tag<"td", "th"> {};
+struct inline_tag : tag<"span", "a", "b", "i", "u", "em", "strong", "code", "tt", "font", "samp", "kbd",
+                        "mark", "small", "wbr", "tbody"> {};
+
+struct entity
+    : seq<one<'&'>, opt<exactly<"amp;">>,
+          sor<becomes<"\"", sor<exactly<"quot;">, exactly<"ldquo;">, exactly<"rdquo;">>>,
+              becomes<" ", sor<exactly<"nbsp;">, exactly<"ensp;">, exactly<"emsp;">>>,
+              becomes<"<", exactly<"lt;">>, becomes<">", exactly<"gt;">>, becomes<"'", exactly<"apos;">>,
+              becomes<"...", exactly<"hellip;">>, becomes<"x", exactly<"times;">>,
+              seq<one<'#'>, at<plus<digit>, one<';'>>, code_point<10, plus<digit>>, one<';'>>,
+              seq<any_case<"#x">, at<plus<xdigit>, one<';'>>, code_point<16, plus<xdigit>>, one<';'>>>> {};
+
+struct colour_remnant : seq<opt<sor<exactly<"^[">, exactly<"#033">, exactly<"\\e">, exactly<"\\033">>>,
+                            one<'['>, sor<seq<rep_max<12, sor<digit, one<';'>>>, one<'m'>>, one<'K'>>> {};
+
+struct markup : star<sor<kept<plus<not_one<'<', '&', '#', '[', '^', '\\'>>>, swallowed<inline_tag>,
+                         becomes<"\r", swallowed<block_tag>>, becomes<" ", swallowed<cell_tag>>, entity,
+                         becomes<"&", exactly<"&amp;">>, becomes<"\t", exactly<"#011">>,
+                         becomes<"\r", exactly<"#012">>, colour_remnant, kept<any>>> {};
+
+// Characters that word processors, input methods and legacy encodings put in place of ASCII
+
+struct full_width : utf8::range<0xFF01, 0xFF5E> {};
+
+// clang-format off
+struct typography : star<sor<
+    kept<plus<range<'\0', '\x7f'>>>,
+    becomes<" ", opt<utf8::one<U'Â'>>, utf8::ranges<0xA0, 0xA0, 0x2000, 0x200A, 0x202F, 0x202F, 0x3000, 0x3000>>,
+    becomes<"\"", utf8::one<U'“', U'”', U'„', U'″', U'«', U'»'>>,
+    becomes<"'", utf8::one<U'‘', U'’'>>,
+    becomes<"-", utf8::ranges<U'‐', U'―', U'−', U'−'>>,
+    becomes<"->", utf8::one<U'→'>>,
+    becomes<"...", utf8::one<U'…'>>,
+    becomes<"x", utf8::one<U'×'>>,
+    becomes<"fi", utf8::one<U'ﬁ'>>,
+    becomes<"|", utf8::one<U'│', U'┃', U'║'>>,
+    becomes<"-", utf8::one<U'•', U'·', U'◦'>>,
+    full_width,
+    utf8::ranges<0x80, 0x9F, 0xAD, 0xAD, 0x200B, 0x200F, 0x202A, 0x202E, 0x2060, 0x2069, 0xFEFF, 0xFEFF>,
+    kept<utf8::any>,
+    // Windows-1252
+    becomes<" ", one<'\xA0'>>,
+    becomes<"\"", one<'\x93', '\x94'>>,
+    becomes<"...", one<'\x85'>>,
+    becomes<"\uFFFD", any>>> {};
+// clang-format on
+
+}  // namespace gpureport::grammar::escapes

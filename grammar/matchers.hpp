@@ -1,0 +1,138 @@
+// The two handwritten rules, where PEGTL's combinators fall short: a label and a choice of labels.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <string_view>
+#include <tao/pegtl.hpp>
+#include <tao/pegtl/contrib/analyze_traits.hpp>
+
+#include "support/ascii.hpp"
+
+namespace gpureport::grammar {
+
+using namespace tao::pegtl;
+
+/// A string literal as a template argument.
+template <std::size_t Size>
+struct literal {
+  std::array<char, Size> characters{};
+
+  constexpr literal(const char (&text)[Size]) {
+    std::copy_n(text, Size, characters.begin());
+  }  // NOLINT: implicit
+
+  [[nodiscard]] constexpr std::string_view view() const { return {characters.data(), Size - 1}; }
+};
+
+/// Stands for a line break, or a space, where the text is known to have been wrapped.
+inline constexpr char seam = '\v';
+
+/// White space, and the marks that Markdown puts around words.
+constexpr bool is_filler(char c) {
+  constexpr auto table = [] {
+    std::array<bool, 256> fillers{};
+    for (const char filler : std::string_view(" \t\n\v*|`\\"))
+      fillers.at(static_cast<std::size_t>(filler)) = true;
+    return fillers;
+  }();
+  return table[static_cast<unsigned char>(c)];
+}
+
+/// Where `label` ends if it starts at `at`, whatever its spacing and letter case; otherwise null.
+inline const char* match_loosely(std::string_view label, const char* at, const char* end) {
+  const char* const begin = at;
+  for (const char wanted : label) {
+    if (wanted == ' ') continue;
+    while (at != begin && at != end && is_filler(*at)) ++at;
+    if (at == end || to_lower(*at) != to_lower(wanted)) return nullptr;
+    ++at;
+  }
+  return at;
+}
+
+template <literal Label>
+bool is_next(const char* at, const char* end) {
+  constexpr std::string_view label = Label.view();
+  return static_cast<std::size_t>(end - at) >= label.size() &&
+         std::memcmp(at, label.data(), label.size()) == 0;
+}
+
+/// `Label` whatever its spacing or letter case, and across line breaks. So mid-word wraps, squeezed spaces
+/// and a report collapsed onto one line are one case.
+template <literal Label>
+struct spelling {
+  using rule_t = any::rule_t;
+  using subs_t = empty_list;
+
+  template <class Input>
+  static bool match(Input& in) {
+    const char* const end = is_next<Label>(in.current(), in.end())
+                                ? in.current() + Label.view().size()
+                                : match_loosely(Label.view(), in.current(), in.end());
+    if (end != nullptr) in.bump(static_cast<std::size_t>(end - in.current()));
+    return end != nullptr;
+  }
+};
+
+/// A `sor` of rules that each name their `opening`. It tries only those with the right first letter, and
+/// among them first those whose opening stands there exactly.
+template <class... Rules>
+struct choice {
+  using rule_t = typename sor<Rules...>::rule_t;
+  using subs_t = type_list<Rules...>;
+
+  template <apply_mode A, rewind_mode, template <class...> class Action, template <class...> class Control,
+            class Input, class... States>
+  static bool match(Input& in, States&... states) {
+    using Attempt = bool (*)(Input&, States & ...);
+    static constexpr auto attempts = [] {
+      std::array<Attempt, 256> table{};
+      ((table.at(initial<Rules>) = &match_among<initial<Rules>, A, Action, Control, Input, States...>), ...);
+      for (std::size_t letter = 'A'; letter <= 'Z'; ++letter) table.at(letter) = table.at(letter - 'A' + 'a');
+      return table;
+    }();
+    const Attempt attempt = in.size(2) >= 2 ? attempts[in.peek_uint8()] : nullptr;
+    return attempt != nullptr && attempt(in, states...);
+  }
+
+ private:
+  template <class Rule>
+  static constexpr auto initial = static_cast<std::size_t>(to_lower(Rule::opening.view().front()));
+
+  template <class Rule>
+  static bool may_follow_initial(char second) {
+    constexpr std::string_view rest = trim_left(Rule::opening.view().substr(1));
+    return rest.empty() || to_lower(second) == to_lower(rest.front()) || is_filler(second);
+  }
+
+  template <std::size_t Initial, apply_mode A, template <class...> class Action,
+            template <class...> class Control, class Input, class... States>
+  static bool match_among(Input& in, States&... states) {
+    const auto attempt = [&]<class Rule>(bool exactly) {
+      if constexpr (initial<Rule> == Initial) {
+        return is_next<Rule::opening>(in.current(), in.end()) == exactly &&
+               may_follow_initial<Rule>(in.peek_char(1)) &&
+               Control<Rule>::template match<A, rewind_mode::required, Action, Control>(in, states...);
+      } else {
+        return false;
+      }
+    };
+    return (attempt.template operator()<Rules>(true) || ...) ||
+           (attempt.template operator()<Rules>(false) || ...);
+  }
+};
+
+/// One choice among the rules of several.
+template <class... Choices>
+struct merged;
+
+template <class... Rules>
+struct merged<choice<Rules...>> : choice<Rules...> {};
+
+template <class... First, class... Second, class... More>
+struct merged<choice<First...>, choice<Second...>, More...> : merged<choice<First..., Second...>, More...> {};
+
+}  // namespace gpureport::grammar

@@ -1,0 +1,24 @@
+// Text with reports in it: tokens, and anything else between them.
+#pragma once
+
+#include "grammar/bandwidth_test.hpp"
+#include "grammar/device_query.hpp"
+#include "grammar/environment.hpp"
+#include "grammar/nvbandwidth.hpp"
+
+namespace gpureport::grammar {
+
+struct labelled : merged<nvbandwidth::lines, device_query::device_lines, device_query::frame,
+                         bandwidth_test::lines, environment::lines, sample_lines> {};
+
+/// Stops where a label could start: at the next word, even one glued to this one.
+struct other_text : sor<seq<plus<upper>, star<lower>>, plus<lower>, plus<digit>, any> {};
+
+struct reports : star<sor<plus<filler>, labelled,
+                          seq<at<digit>, sor<bandwidth_test::row, nvbandwidth::figures>>, other_text>> {};
+
+/// What follows a label inside a string in source code.
+struct end_of_string_literal
+    : seq<star<blank>, star<string<'\\', 'n'>>, one<'"', '\''>, star<blank>, one<')', ';', ',', '<'>> {};
+
+}  // namespace gpureport::grammar

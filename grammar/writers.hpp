@@ -1,0 +1,61 @@
+// How parallel shells, schedulers and log collectors say who wrote a line. These rules only propose a
+// host: the lines around it decide whether it is one.
+#pragma once
+
+#include "grammar/escapes.hpp"
+
+namespace gpureport::grammar::writers {
+
+using escapes::exactly;
+using escapes::one_word_of;
+
+// What changes from line to line, and so names no writer
+
+struct calendar_word
+    : one_word_of<"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Mon",
+                  "Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "UTC", "GMT"> {};
+struct level : one_word_of<"INFO", "DEBUG", "WARN", "WARNING", "ERROR", "TRACE", "NOTICE", "NOTE", "stdout",
+                           "stderr", "out", "err"> {};
+struct numeral : seq<digit, star<sor<digit, one<'T', 'Z', '-', '+', '/', '.', ','>, seq<one<':'>, digit>>>> {
+};
+struct changing : sor<numeral, level, calendar_word> {};
+struct stamp : sor<seq<one<'['>, star<blank>, not_at<plus<digit>, opt<one<','>, plus<digit>>, one<']'>>,
+                       list<changing, plus<blank>>, star<blank>, one<']'>>,
+                   seq<changing, at<blank>>, seq<level, one<':'>>, plus<one<'>', '#', '+'>>> {};
+
+/// These put their own name before their own messages.
+struct program
+    : seq<one_word_of<"bash", "zsh", "sh", "srun", "slurmstepd", "clush", "ssh", "sudo", "nvcc", "make">,
+          one<':'>> {};
+
+struct name : seq<alnum, star<sor<alnum, one<'-', '_', '.'>>>> {};
+struct host : name {};
+struct path_host : list<name, one<'/', ','>> {};
+struct tag_end : sor<one<' ', '\t'>, eof> {};
+
+struct colon_tag : seq<not_at<program>, host, one<':'>, tag_end> {};           // gpu017:
+struct bar_tag : seq<not_at<digit>, host, star<blank>, one<'|'>, tag_end> {};  // worker_1  |
+struct channel : seq<one<'<'>, level, one<'>'>> {};                            // [1,0]<stdout>:
+struct bracket_tag : seq<one<'['>, path_host, one<']'>, opt<channel>, opt<one<':'>>, opt<one<' '>>> {
+};  // [pod/a/b]
+struct process : seq<name, opt<one<'['>, plus<digit>, one<']'>>, one<':'>, tag_end> {};
+struct syslog_tag : seq<at<alpha>, host, blank, process> {};  // gpu017 prolog[41]:
+
+struct tag : sor<colon_tag, bar_tag, bracket_tag> {};
+
+struct tagged_line
+    : seq<star<blank>, sor<seq<plus<stamp, star<blank>>, sor<tag, syslog_tag>>, seq<not_at<stamp>, tag>>> {};
+
+// Ansible names a host once, above its output.
+
+struct bad_outcome : sor<exactly<"UNREACHABLE!">, exactly<"FAILED">> {};
+struct section_heading
+    : sor<seq<one_word_of<"ok", "changed", "fatal">, exactly<": [">, host, one<']'>,
+              opt<exactly<": ">, bad_outcome>>,
+          seq<host, exactly<" | ">, sor<exactly<"CHANGED">, exactly<"SUCCESS">, bad_outcome>>> {};
+
+/// pdsh and clush say so when a host's command failed.
+struct launcher_complaint : seq<sor<seq<exactly<"pdsh@">, name>, exactly<"clush">>, exactly<": ">, host,
+                                exactly<": ">, until<exactly<"exited with exit code">>> {};
+
+}  // namespace gpureport::grammar::writers

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "parse/byte_source.hpp"
+
+namespace gpureport {
+
+/// A file, or standard input for "-". It is read and not mapped, so one that shrinks is an error and no
+/// crash.
+class File : public ByteSource {
+ public:
+  explicit File(const std::string& path);
+  ~File() override;
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  std::size_t read(std::span<char> buffer) override;
+  bool at_end() override { return size_ && position_ == *size_; }
+
+ private:
+  int descriptor_;
+  std::optional<std::uint64_t> size_;  ///< When it was opened; unknown for a pipe.
+  std::uint64_t position_ = 0;
+};
+
+}  // namespace gpureport

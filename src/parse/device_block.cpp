@@ -1,0 +1,122 @@
+#include "parse/device_block.hpp"
+
+#include <cmath>
+
+#include "parse/blocks.hpp"
+#include "parse/lexer.hpp"
+#include "parse/standing.hpp"
+#include "record/limits.hpp"
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+/// Some lines say one thing twice.
+bool contradicts_itself(const Token& field) {
+  if (field.facts.size() < 2) return false;
+  const auto number = [&](std::size_t index) {
+    return value_as<double>(field.facts[index].value).value_or(0);
+  };
+  const Key last = field.facts.back().key;
+  if (last == Key("global_memory_bytes")) return std::abs(number(0) - number(1) / (1U << 20U)) > 1;
+  if (last == Key("rounded_clock")) return std::abs(number(0) - number(1)) > 10;
+  return last == Key("cuda_cores") && field.facts.size() == 3 && number(0) * number(1) != number(2);
+}
+
+std::size_t indentation(const Page& page, std::size_t line) { return page.line(line).find_first_not_of(' '); }
+
+/// Other programs print `label: value` too. A line of the block is indented like the block or, where that
+/// says nothing, has several words and a value of the block's kind.
+bool looks_native(const std::pair<std::string, std::string>& entry, std::size_t indent,
+                  std::size_t block_indent) {
+  if (block_indent != 0) return indent == block_indent;
+  const auto& [label, value] = entry;
+  return contains(label, " ") && !value.empty() &&
+         (is_digit(value.front()) || value == "Yes" || value == "No" || value == "Enabled" ||
+          value == "Disabled");
+}
+
+bool keep_as_extra(Device& device, std::string_view text, std::size_t indent, std::size_t block_indent) {
+  while (!text.empty() && !has_words(text.substr(0, 1))) text.remove_prefix(1);
+  auto entry = unknown_line(trim_right(text));
+  if (!entry || !looks_native(*entry, indent, block_indent) ||
+      device.extra.size() == limits::extras_per_device)
+    return false;
+  if (std::ranges::any_of(device.extra, [&](const auto& kept) { return kept.first == entry->first; }))
+    return false;
+  device.extra.push_back(std::move(*entry));
+  return true;
+}
+
+}  // namespace
+
+void read_fields(Draft& draft, Run fields) {
+  Device& device = draft.report.devices.back();
+  std::optional<std::uint32_t> major;
+  std::optional<std::uint32_t> minor;
+  for (const Token* field : fields) {
+    if (contradicts_itself(*field)) {
+      draft.note("contradiction", *field,
+                 "the numbers in this line disagree with each other, and were dropped");
+      continue;
+    }
+    for (const Fact& fact : field->facts) {
+      if (const auto* const column = fact.key.device_field()) {
+        if (!column->set(device, fact.value))
+          draft.note("dropped", *field, std::string(column->title) + " is too large");
+      } else if (fact.key == Key("major")) {
+        major = value_as<std::uint32_t>(fact.value);
+      } else if (fact.key == Key("minor")) {
+        minor = value_as<std::uint32_t>(fact.value);
+      } else {
+        draft.take_report_facts(*field);
+      }
+    }
+  }
+  if (major && minor && std::max(*major, *minor) <= UINT16_MAX) {
+    device.compute_capability = {static_cast<std::uint16_t>(*major), static_cast<std::uint16_t>(*minor)};
+  }
+}
+
+std::size_t fields_before_hole(Run fields) {
+  // Their order is the same in every release.
+  static constexpr std::array always_printed{
+      Key("global_memory_bytes"), Key("multiprocessors"),       Key("registers_per_block"),
+      Key("warp_size"),           Key("max_threads_per_block"), Key("max_block_dim"),
+      Key("max_grid_dim"),        Key("concurrent_copy"),       Key("kernel_time_limit"),
+      Key("integrated"),          Key("host_memory_mapping")};
+  const auto* wanted = always_printed.begin();
+  std::size_t sure = 0;
+  for (std::size_t index = 0; index < fields.size() && wanted != always_printed.end(); ++index) {
+    const Token& field = *fields[index];
+    if (present(field.value(*wanted))) {
+      ++wanted;
+    } else if (rank_of(field) > wanted->index()) {
+      return sure;
+    } else if (!opens_block(field)) {
+      continue;
+    }
+    sure = index + 1;
+  }
+  return fields.size();
+}
+
+void read_between(Draft& draft, const Page& page, const Token& before, const Token& after) {
+  if (distance(before, after) == 0 && !before.words_after && !after.words_before) return;
+  Device& device = draft.report.devices.back();
+  const std::size_t block_indent = indentation(page, (is_field(before.role) ? before : after).first_line);
+
+  bool all_kept = true;
+  std::size_t line = before.last_line;
+  for (std::string_view rest = page.slice(before.end, after.begin); !rest.empty();) {
+    const std::string_view text = take_through(rest, '\n');
+    if (!has_words(text)) continue;
+    line = page.line_at(static_cast<std::size_t>(trim_left(text).data() - page.text.data()), line);
+    all_kept &= keep_as_extra(device, text,
+                              line == before.last_line && block_indent != 0 ? 0 : indentation(page, line),
+                              block_indent);
+  }
+  if (!all_kept) draft.note_skipped(before, after);
+}
+
+}  // namespace gpureport

@@ -1,0 +1,136 @@
+#include "parse/draft.hpp"
+
+#include <array>
+
+#include "parse/standing.hpp"
+#include "record/limits.hpp"
+#include "support/ascii.hpp"
+#include "support/printable.hpp"
+
+namespace gpureport {
+namespace {
+
+struct RepairNote {
+  Repair repair;
+  std::string_view code;
+  std::string_view message;
+};
+
+constexpr std::array repair_notes{
+    RepairNote{escapes_removed, "unescaped", "terminal, JSON or mail escapes were undone"},
+    RepairNote{markup_removed, "markup_removed", "HTML or remnants of escapes were removed"},
+    RepairNote{characters_replaced, "characters_replaced",
+               "typographic or wide characters were read as ASCII"},
+    RepairNote{prefix_removed, "prefix_removed", "prefixes or line numbers were removed"},
+    RepairNote{wrap_joined, "unwrapped", "wrapped lines were joined"},
+};
+
+}  // namespace
+
+void Draft::note(std::string_view code, const Token& token, std::string message) {
+  note(code, token.first_line, std::move(message));
+}
+
+void Draft::note(std::string_view code, std::size_t line, std::string message) {
+  // Verdicts rest on the other notes, so only the plentiful kinds are limited.
+  const bool plentiful =
+      code == "skipped" || code == "joined" || code == "dropped" || code == "contradiction";
+  if (plentiful && report.notes.size() > limits::notes_per_report) return;
+  if (plentiful && report.notes.size() == limits::notes_per_report) {
+    code = "more_notes";
+    message = "from here on, repairs are not listed";
+  }
+  report.notes.push_back({std::string(code), page_.lines[line].number, std::move(message)});
+}
+
+void Draft::note_damage(const Token& token) {
+  if (token.unreadable) {
+    const std::size_t end = std::max<std::size_t>(token.end, page_.end_of(token.last_line));
+    note("dropped", token,
+         "a value is cut, doubtful or not of its form: " + excerpt(page_.slice(token.begin, end)));
+  } else if (token.joined) {
+    note("joined", token, "a split number was joined: " + excerpt(page_.slice(token.begin, token.end)));
+  }
+}
+
+void Draft::note_skipped(const Token& before, const Token& after) {
+  if (distance(before, after) == 0 && !before.words_after && !after.words_before) return;
+  // What is left of a dropped value has its note already.
+  std::size_t begin = before.unreadable
+                          ? std::clamp<std::size_t>(page_.end_of(before.last_line), before.end, after.begin)
+                          : before.end;
+  while (begin < after.begin && !has_words(page_.slice(begin, begin + 1))) ++begin;
+  if (begin == after.begin || after.role == Role::starting) return;
+  const std::size_t line = page_.line_at(begin, before.last_line);
+  begin = std::max<std::size_t>(before.end, page_.lines[line].begin);
+  note("skipped", line, "other text was skipped: " + excerpt(page_.slice(begin, after.begin)));
+}
+
+void Draft::take_report_facts(const Token& token) {
+  for (const Fact& fact : token.facts) {
+    const auto* const field = fact.key.report_field();
+    if (field == nullptr || present(field->get(report))) continue;
+    if (const auto* text = std::get_if<std::string_view>(&fact.value)) {
+      field->set(report, unwrapped(*text));
+    } else {
+      field->set(report, fact.value);
+    }
+  }
+}
+
+void Draft::take_failure(const Token& token) {
+  report.result = Result::fail;
+  const auto code = token.get<std::uint32_t>("code");
+  // What the program says on its standard output names the first call that failed.
+  const bool says_more = report.error && report.error->code == code && token.role != Role::stderr_failure;
+  if (!report.error || says_more) report.error = {token.text("call"), code, token.text("message")};
+}
+
+Device Draft::unquoted_device(const Token& token) const {
+  std::string_view name = token.get<std::string_view>("name").value_or("");
+  // A second line belongs to the name only if the first had no room for it.
+  const std::size_t first_end = std::min(name.find('\n'), name.size());
+  const std::string_view rest = trim(name.substr(first_end));
+  if (!rest.empty()) {
+    std::size_t widest = 0;
+    const std::size_t end = std::min<std::size_t>(page_.lines.size(), token.last_line + near);
+    for (std::size_t line = token.first_line; line < end; ++line)
+      widest = std::max(widest, page_.line(line).size());
+    const std::size_t next_word = std::min(rest.find(' '), rest.size());
+    if (page_.line(token.first_line).size() + 2 + next_word < widest) name = name.substr(0, first_end);
+  }
+  Device device;
+  device.index = token.get<std::uint32_t>("index");
+  device.name = unwrapped(name);
+  return device;
+}
+
+std::string Draft::excerpt(std::string_view text) {
+  constexpr std::size_t longest = 72;
+  std::string shown = unwrapped(text.substr(0, 4 * longest));
+  if (shown.size() > longest) {
+    shown.resize(longest);
+    while (!shown.empty() && !is_ascii(shown.back())) shown.pop_back();
+    shown += "...";
+  }
+  return printable(shown);
+}
+
+Report Draft::finish(Run run, bool banner, bool truncated) && {
+  const std::size_t first = run.front()->first_line;
+  const std::size_t last = run.back()->last_line;
+  std::uint8_t noted = 0;
+  for (std::size_t line = first; line <= last; ++line) {
+    const unsigned fresh = page_.lines[line].repairs & ~unsigned{noted};
+    if (fresh == 0) continue;
+    for (const RepairNote& kind : repair_notes) {
+      if ((fresh & kind.repair) != 0) note(kind.code, line, std::string(kind.message));
+    }
+    noted |= page_.lines[line].repairs;
+  }
+  std::ranges::stable_sort(report.notes, {}, &Note::line);
+  report.sources.push_back({{}, page_.lines[first].number, page_.lines[last].number, banner, truncated});
+  return std::move(report);
+}
+
+}  // namespace gpureport

@@ -1,0 +1,139 @@
+#include "parse/fold.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "record/facts.hpp"
+
+namespace gpureport {
+namespace {
+
+const FileName& file_of(const Report& report) { return report.sources.front().file; }
+
+bool can_fold(const Report& part, const Report& whole) {
+  return file_of(part) == file_of(whole) && says_all_of(whole, part);
+}
+
+void move_sources(Report& from, Report& to) {
+  to.sources.insert(to.sources.end(), std::make_move_iterator(from.sources.begin()),
+                    std::make_move_iterator(from.sources.end()));
+}
+
+/// Counts facts by their hash. Facts that collide count too high, which costs only time.
+class FactCounts {
+ public:
+  explicit FactCounts(std::size_t reports)
+      : counts_(std::bit_ceil(std::clamp<std::size_t>(8 * reports, 1U << 10U, 1U << 22U))) {}
+  std::uint32_t& operator[](std::uint64_t fact) { return counts_[fact & (counts_.size() - 1)]; }
+
+ private:
+  std::vector<std::uint32_t> counts_;
+};
+
+}  // namespace
+
+Digest::Digest(const Report& report) {
+  thread_local std::vector<std::uint64_t> hashes;
+  hash_facts(report, hashes);
+  hash = std::accumulate(hashes.begin(), hashes.end(), std::uint64_t{0}, combine);
+  facts = hashes.size();
+}
+
+void Fold::add(Report report, Digest digest) {
+  const auto [known, is_new] =
+      by_hash_.try_emplace(combine(digest.hash, hash_of(file_of(report).str())), entries_.size());
+  Entry* const twin = is_new ? nullptr : &entries_[known->second];
+  if (twin == nullptr || twin->facts != digest.facts || !can_fold(report, twin->report)) {
+    entries_.push_back({std::move(report), digest.facts});
+    return;
+  }
+  move_sources(report, twin->report);
+  // The copy that needed the fewest repairs speaks for all.
+  if (report.notes.size() < twin->report.notes.size()) {
+    report.sources = std::move(twin->report.sources);
+    twin->report = std::move(report);
+  }
+}
+
+/// Each report waits under its rarest fact for a fuller report that has this fact, and gives up after a
+/// fixed number of near misses. So the work grows in step with the number of facts.
+void Fold::fold_fragments() {
+  constexpr int patience = 64;
+  struct Waiting {
+    Entry* entry;
+    int misses = 0;
+  };
+
+  std::vector<Entry*> fullest_first;
+  for (Entry& entry : entries_) fullest_first.push_back(&entry);
+  std::ranges::stable_sort(fullest_first, std::greater(), &Entry::facts);
+  if (fullest_first.front()->facts == fullest_first.back()->facts) return;
+
+  std::vector<std::uint64_t> facts;
+  FactCounts counts(entries_.size());
+  for (const Entry& entry : entries_) {
+    hash_facts(entry.report, facts);
+    for (const std::uint64_t fact : facts) ++counts[fact];
+  }
+  std::unordered_map<std::uint64_t, std::vector<Waiting>> waiting;  // The slightest last.
+  for (Entry* entry : fullest_first) {
+    if (entry->facts == fullest_first.front()->facts) continue;
+    hash_facts(entry->report, facts);
+    const std::uint64_t rarest =
+        std::ranges::min(facts, {}, [&](std::uint64_t fact) { return counts[fact]; });
+    if (counts[rarest] > 1) waiting[rarest].push_back({entry});
+  }
+
+  for (Entry* whole : fullest_first) {
+    if (whole->folded || waiting.empty()) continue;
+    hash_facts(whole->report, facts);
+    for (const std::uint64_t fact : facts) {
+      const auto found = waiting.find(fact);
+      if (found == waiting.end()) continue;
+      std::vector<Waiting>& queue = found->second;
+      const auto slighter = std::ranges::partition_point(
+          queue, [&](const Waiting& part) { return part.entry->facts >= whole->facts; });
+      const auto leaves = [&](Waiting& part) {
+        part.entry->folded = can_fold(part.entry->report, whole->report);
+        if (part.entry->folded) move_sources(part.entry->report, whole->report);
+        return part.entry->folded || ++part.misses == patience;
+      };
+      auto kept = slighter;
+      for (auto part = slighter; part != queue.end(); ++part) {
+        if (!leaves(*part)) *kept++ = *part;
+      }
+      queue.erase(kept, queue.end());
+    }
+  }
+}
+
+void Fold::finish(const std::function<void(std::vector<Report>)>& deliver) && {
+  if (entries_.size() > 1) fold_fragments();
+  by_hash_ = {};
+
+  // Records that were read back keep the files that they came from, in the order in which they come.
+  std::unordered_map<std::string_view, std::size_t> file_order;
+  std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> order;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    Report& report = entries_[index].report;
+    if (entries_[index].folded) continue;
+    const auto in_order = [](const Source& a, const Source& b) { return a.first_line < b.first_line; };
+    if (!std::ranges::is_sorted(report.sources, in_order)) std::ranges::stable_sort(report.sources, in_order);
+    const std::size_t file = file_order.try_emplace(file_of(report).str(), file_order.size()).first->second;
+    order.emplace_back(file, report.sources.front().first_line, index);
+  }
+  std::ranges::sort(order);
+
+  constexpr std::size_t batch_size = 16'384;
+  for (std::size_t first = 0; first < order.size(); first += batch_size) {
+    std::vector<Report> batch;
+    const std::size_t end = std::min(first + batch_size, order.size());
+    batch.reserve(end - first);
+    for (std::size_t at = first; at < end; ++at)
+      batch.push_back(std::move(entries_[std::get<2>(order[at])].report));
+    deliver(std::move(batch));
+  }
+}
+
+}  // namespace gpureport

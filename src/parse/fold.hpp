@@ -1,0 +1,44 @@
+// Folds each copy of a report into the report of the same file and host that says all that it says.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "gpureport/report.hpp"
+
+namespace gpureport {
+
+/// What folding needs to know of a report. It can be worked out on any thread.
+struct Digest {
+  std::uint64_t hash = 0;
+  std::size_t facts = 0;
+
+  explicit Digest(const Report& report);
+};
+
+class Fold {
+ public:
+  /// The report must have a source. A whole copy is folded at once, so that it costs only that source.
+  void add(Report report, Digest digest);
+
+  /// Folds the fragments, and delivers the reports a batch at a time, in the order of the input.
+  void finish(const std::function<void(std::vector<Report>)>& deliver) &&;
+
+ private:
+  struct Entry {
+    Report report;
+    std::size_t facts;
+    bool folded = false;
+  };
+
+  void fold_fragments();
+
+  std::deque<Entry> entries_;
+  std::unordered_map<std::uint64_t, std::size_t> by_hash_;
+};
+
+}  // namespace gpureport

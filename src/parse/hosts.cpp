@@ -1,0 +1,77 @@
+#include "parse/hosts.hpp"
+
+#include "grammar/writers.hpp"
+#include "parse/pegtl.hpp"
+#include "record/limits.hpp"
+
+namespace gpureport {
+namespace {
+
+namespace w = grammar::writers;
+
+template <class Rule>
+struct action : pegtl::nothing<Rule> {};
+
+struct keep_host {
+  static bool apply(const auto& in, NamedHost& named) {
+    constexpr std::size_t longest_host = 255;
+    named.host = in.string_view();
+    return in.size() <= longest_host;
+  }
+};
+
+template <>
+struct action<w::host> : keep_host {};
+
+template <>
+struct action<w::path_host> : keep_host {};
+
+template <>
+struct action<w::bad_outcome> {
+  static void apply0(NamedHost& named) { named.failed = true; }
+};
+
+template <class Rule>
+std::optional<NamedHost> host_named_by(std::string_view line) {
+  NamedHost named;
+  return matches<Rule, action>(line, named) ? std::optional(named) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Tag> tag_of(std::string_view line) {
+  TextInput in(line.data(), line.size(), "");
+  NamedHost named;
+  if (!pegtl::parse<w::tagged_line, action>(in, named)) return std::nullopt;
+  return Tag{named.host, {in.current(), in.end()}};
+}
+
+std::optional<NamedHost> section_heading(std::string_view line) {
+  return host_named_by<w::section_heading>(line);
+}
+
+std::optional<NamedHost> launcher_complaint(std::string_view line) {
+  return host_named_by<w::launcher_complaint>(line);
+}
+
+bool HostVote::count(const Tag& tag) {
+  const std::hash<std::string_view> hash;
+  const std::size_t host = hash(tag.host);
+  const std::size_t text = hash(tag.rest);
+  if (text == previous_text_ || std::ranges::count(recent_hosts_, host) != 0) ++returns_;
+  previous_text_ = text;
+  recent_hosts_.at(lines_++ % recent_hosts_.size()) = host;
+  return returns_ >= 2 && returns_ * recent_hosts_.size() >= lines_;
+}
+
+void HostVote::reset() {
+  if (lines_ != 0) *this = {};
+}
+
+void HostFamilies::add(std::string_view host) {
+  if (shapes_.size() < limits::hosts_at_once) shapes_.insert(without_numbers(host));
+}
+
+bool HostFamilies::has(std::string_view host) const { return shapes_.contains(without_numbers(host)); }
+
+}  // namespace gpureport

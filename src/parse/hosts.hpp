@@ -1,0 +1,55 @@
+// Which prefixes name the writers of lines.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+
+namespace gpureport {
+
+struct Tag {
+  std::string_view host;
+  std::string_view rest;  ///< The line after its prefix.
+};
+
+/// The host that the line's prefix would name, if it is a host's at all.
+std::optional<Tag> tag_of(std::string_view line);
+
+/// A host that a launcher names outside any prefix.
+struct NamedHost {
+  std::string_view host;
+  bool failed = false;
+};
+
+std::optional<NamedHost> section_heading(std::string_view line);
+std::optional<NamedHost> launcher_complaint(std::string_view line);
+
+/// Decides whether the prefixes of a stretch of labelled lines name hosts. Hosts come back, or print the
+/// same line one after another; line numbers and request identifiers do neither.
+class HostVote {
+ public:
+  /// Counts a labelled line. True once the prefixes are found to name hosts.
+  bool count(const Tag& tag);
+  void reset();
+
+ private:
+  std::array<std::size_t, 8> recent_hosts_{};
+  std::size_t previous_text_ = 0;
+  std::size_t lines_ = 0;
+  std::size_t returns_ = 0;
+};
+
+/// The families of the hosts seen so far: after gpu017, gpu018 is a host whatever it prints.
+class HostFamilies {
+ public:
+  void add(std::string_view host);
+  [[nodiscard]] bool has(std::string_view host) const;
+
+ private:
+  std::unordered_set<std::string> shapes_;
+};
+
+}  // namespace gpureport

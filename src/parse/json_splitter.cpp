@@ -1,0 +1,104 @@
+#include "parse/json_splitter.hpp"
+
+#include "gpureport/json.hpp"
+#include "grammar/records.hpp"
+#include "parse/pegtl.hpp"
+#include "record/limits.hpp"
+
+namespace gpureport {
+namespace {
+
+namespace r = grammar::records;
+
+bool ends_with_reports_key(std::string_view text) {
+  text = trim_right(text);
+  return text.ends_with(':') && trim_right(text.substr(0, text.size() - 1)).ends_with("\"reports\"");
+}
+
+}  // namespace
+
+std::optional<JsonSplitter::Opening> JsonSplitter::find_opening(std::string_view line) {
+  const std::size_t brace = line.find('{');
+  const bool has_brace = brace != std::string_view::npos;
+  if (!contains(line, "\"")) return std::nullopt;
+  const std::string_view members = has_brace ? line.substr(brace + 1) : line;
+  const bool certain = has_brace ? matches<r::our_object>(members) : matches<r::our_first_member>(members);
+  if (!certain && !matches<r::reports_member>(members)) return std::nullopt;
+  return Opening{has_brace ? brace : 0, !has_brace, certain};
+}
+
+JsonSplitter::JsonSplitter(const Opening& opening, std::string host, std::uint64_t line)
+    : host_(std::move(host)), certain_(opening.certain), envelope_line_(line), line_(line) {
+  if (opening.brace_on_previous_line) {
+    envelope_ = "{";
+    members_.push_back(0);
+    envelope_line_ -= line > 1 ? 1 : 0;
+  }
+}
+
+void JsonSplitter::feed(std::string_view& text, std::uint64_t line, std::vector<Segment>& out) {
+  line_ = line;
+  while (!text.empty() && !closed_) {
+    if (in_string_) {
+      take_string(text);
+    } else {
+      const char c = text.front();
+      text.remove_prefix(1);
+      if (!is_space(c) || !target().ends_with(' ')) take_structure(is_space(c) ? ' ' : c, out);
+    }
+  }
+  if (envelope_.size() + report_.size() > limits::record_bytes) close(out);
+}
+
+void JsonSplitter::take_string(std::string_view& text) {
+  std::size_t size = 0;
+  while (size < text.size() && in_string_) {
+    const char c = text[size++];
+    in_string_ = after_backslash_ || c != '"';
+    after_backslash_ = !after_backslash_ && c == '\\';
+  }
+  target() += text.substr(0, size);
+  text.remove_prefix(size);
+}
+
+void JsonSplitter::take_structure(char c, std::vector<Segment>& out) {
+  if (c == '{' || c == '[') {
+    if (members_.size() == 1) in_reports_ = c == '[' && ends_with_reports_key(envelope_);
+    if (members_.size() == 2) report_line_ = line_;
+    members_.push_back(0);
+  }
+  const bool between_reports = in_reports_ && members_.size() == 2;
+  if (!between_reports || c != ',') target() += c;
+  in_string_ = c == '"';
+
+  if (members_.empty() || members_.size() > limits::json_depth ||
+      (c == ':' && ++members_.back() > limits::json_members)) {
+    close(out);
+  } else if (c == '}' || c == ']') {
+    members_.pop_back();
+    if (in_reports_ && members_.size() == 2) {
+      // The envelope, which comes last, is refused for a newer schema; its reports must not be read before.
+      const std::size_t named = envelope_.find("\"gpureport/");
+      const bool newer =
+          named != std::string::npos && !envelope_.substr(named + 1).starts_with(std::string(schema) + '"');
+      if (!newer) emit(report_, report_line_, out);
+      report_.clear();
+    }
+    if (members_.size() == 1) in_reports_ = false;
+    if (members_.empty()) close(out);
+  }
+}
+
+void JsonSplitter::close(std::vector<Segment>& out) {
+  if (!std::exchange(closed_, true)) emit(envelope_, envelope_line_, out);
+}
+
+void JsonSplitter::emit(std::string& text, std::uint64_t first_line, std::vector<Segment>& out) {
+  // With sorted keys the schema comes last, and the first report is the sign that a document is ours.
+  certain_ = certain_ || matches<pegtl::until<r::our_member>>(text);
+  out.push_back({certain_ ? Segment::Form::record : Segment::Form::maybe_record,
+                 host_,
+                 {text, {{first_line}, {line_}}}});
+}
+
+}  // namespace gpureport

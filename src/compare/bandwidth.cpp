@@ -1,0 +1,208 @@
+#include "compare/bandwidth.hpp"
+
+#include <fmt/format.h>
+
+#include <climits>
+#include <cmath>
+#include <set>
+
+#include "record/architectures.hpp"
+#include "record/display.hpp"
+
+namespace gpureport {
+namespace {
+
+using enum DifferenceClass;
+
+/// Points of the two sides that stand against each other.
+struct Stretch {
+  std::span<const Point> left;
+  std::span<const Point> right;
+};
+
+std::size_t nearest(std::span<const Point> points, std::uint64_t size) {
+  const auto above =
+      static_cast<std::size_t>(std::ranges::lower_bound(points, size, {}, &Point::size) - points.begin());
+  if (above == 0 || above == points.size()) return std::min(above, points.size() - 1);
+  return points[above].size - size < size - points[above - 1].size ? above : above - 1;
+}
+
+/// The points that are each other's nearest, and of one size.
+std::pair<std::vector<Point>, std::vector<Point>> common_points(std::span<const Point> left,
+                                                                std::span<const Point> right) {
+  std::pair<std::vector<Point>, std::vector<Point>> common;
+  for (std::size_t index = 0; index < left.size() && !right.empty(); ++index) {
+    const Point& other = right[nearest(right, left[index].size)];
+    if (nearest(left, other.size) != index || !same_size(left[index].size, other.size)) continue;
+    common.first.push_back(left[index]);
+    common.second.push_back(other);
+  }
+  return common;
+}
+
+/// Empty if the two can be compared.
+std::string_view obstacle(const Series& a, const Series& b) {
+  if (!a.direction) return "the table has lost its heading";
+  const bool within_gpu = a.direction == Direction::device_to_device;
+  if (!within_gpu && (!a.memory || !b.memory)) return "the kind of host memory is not stated";
+  if (a.memory != b.memory) return "pinned against pageable memory";
+  if (a.scope == Series::Scope::several_gpus || b.scope == Series::Scope::several_gpus)
+    return "several GPUs, which may or may not be summed";
+  if (a.scope != b.scope) return "a sum against one GPU";
+  if (a.gpus != b.gpus) return "sums over different numbers of GPUs";
+  if (a.plateau().empty() || b.plateau().empty()) return "below 16 MB a card differs from itself";
+  if (within_gpu && common_points(a.plateau(), b.plateau()).first.empty())
+    return "the sizes differ, and the cache makes size matter";
+  return {};
+}
+
+Side side_of(double speed) { return {static_cast<std::uint64_t>(std::llround(speed)), display_speed(speed)}; }
+
+Side side_of(const Series* series) {
+  if (series == nullptr) return {};
+  return side_of(
+      median_speed(series->plateau().empty() ? std::span(series->points).last(1) : series->plateau()));
+}
+
+class SeriesPair {
+ public:
+  SeriesPair(const Series& left, const Series& right, const CompareOptions& options)
+      : options_(options),
+        left_scale_(right.doubled && !left.doubled ? 2 : 1),
+        right_scale_(left.doubled && !right.doubled ? 2 : 1) {
+    std::tie(left_points_, right_points_) = common_points(left.plateau(), right.plateau());
+    // Across the bus, one size on the plateau is as good as another.
+    stretch_ = left_points_.empty() ? Stretch{left.plateau(), right.plateau()}
+                                    : Stretch{left_points_, right_points_};
+    if (!is_beyond_tolerance(stretch_)) find_worst_stretch();
+  }
+
+  [[nodiscard]] Judgment judgment() const {
+    if (is_beyond_tolerance(stretch_)) return {performance};
+    return left_speed(stretch_) == right_speed(stretch_) ? Judgment{equal} : Judgment{tolerated};
+  }
+
+  void describe(Difference& difference) const {
+    difference.left = side_of(left_speed(stretch_));
+    difference.right = side_of(right_speed(stretch_));
+    if (partial_) {
+      difference.meaning =
+          fmt::format("only from {} to {}",
+                      display_size(std::min(stretch_.left.front().size, stretch_.right.front().size)),
+                      display_size(std::max(stretch_.left.back().size, stretch_.right.back().size)));
+    } else if (left_scale_ != right_scale_) {
+      difference.meaning = "nvbandwidth's figure is doubled, as bandwidthTest counts";
+    } else if (left_points_.size() > 1) {
+      difference.meaning = fmt::format("the median of {} sizes", left_points_.size());
+    }
+  }
+
+ private:
+  [[nodiscard]] double left_speed(const Stretch& stretch) const {
+    return median_speed(stretch.left) * left_scale_;
+  }
+  [[nodiscard]] double right_speed(const Stretch& stretch) const {
+    return median_speed(stretch.right) * right_scale_;
+  }
+
+  /// How much slower the slower side is, after all that the printed digits leave open.
+  [[nodiscard]] double shortfall(const Stretch& stretch) const {
+    const double left = left_speed(stretch);
+    const double right = right_speed(stretch);
+    if (left == right || (options_.only_slower && right > left)) return 0;
+    const Point& a = stretch.left.front();
+    const Point& b = stretch.right.front();
+    const double rounding = a.rounding * left_scale_ + b.rounding * right_scale_;
+    return (std::abs(left - right) - rounding) / std::max(left, right) - std::max(a.unit_doubt, b.unit_doubt);
+  }
+
+  [[nodiscard]] bool is_beyond_tolerance(const Stretch& stretch) const {
+    return shortfall(stretch) > options_.tolerance;
+  }
+
+  /// Two curves with one median may still part for a while. A single noisy size does not make them.
+  void find_worst_stretch() {
+    constexpr std::size_t width = 5;
+    for (std::size_t first = 0; first + width <= left_points_.size(); ++first) {
+      const Stretch window{std::span(left_points_).subspan(first, width),
+                           std::span(right_points_).subspan(first, width)};
+      if (!is_beyond_tolerance(window) || shortfall(window) <= shortfall(stretch_)) continue;
+      stretch_ = window;
+      partial_ = true;
+    }
+  }
+
+  const CompareOptions& options_;
+  double left_scale_;
+  double right_scale_;
+  std::vector<Point> left_points_;
+  std::vector<Point> right_points_;
+  Stretch stretch_;
+  bool partial_ = false;
+};
+
+void compare_series(const Series* left, const Series* right, Ledger& ledger) {
+  const Series& any = right != nullptr ? *right : *left;
+  const bool both = left != nullptr && right != nullptr;
+  Difference difference{.title = display_transfer(
+                            any.direction, both && left->memory != right->memory ? std::nullopt : any.memory),
+                        .device = any.device || left == nullptr ? any.device : left->device};
+  const std::string_view field = any.direction ? name_of(*any.direction) : "bandwidth";
+  Judgment judgment{not_compared, both ? obstacle(*left, *right) : ""};
+  if (both && judgment.reason.empty()) {
+    const SeriesPair pair(*left, *right, ledger.options());
+    judgment = pair.judgment();
+    pair.describe(difference);
+    if (any.scope == Series::Scope::sum) difference.title += fmt::format(", sum of {}", any.gpus);
+  } else {
+    difference.left = side_of(left);
+    difference.right = side_of(right);
+  }
+  ledger.enter(field, performance, judgment, [&] { return std::move(difference); });
+}
+
+}  // namespace
+
+void compare_bandwidth(std::span<const Series> left, std::span<const Series> right,
+                       std::span<const DevicePair> devices, Ledger& ledger) {
+  const auto models_conflict = [](const Series& a, const Series& b) {
+    return !a.model.empty() && !b.model.empty() && !same_model(a.model, b.model);
+  };
+  const auto is_same_gpu = [&](const Series& a, const Series& b) {
+    return std::ranges::any_of(devices, [&](const DevicePair& pair) {
+      return pair.left != nullptr && pair.right != nullptr && pair.left->index == a.device &&
+             pair.right->index == b.device;
+    });
+  };
+  const auto is_lone = [](std::span<const Series> side) {
+    return side.empty() || side.front().device == side.back().device;
+  };
+  // Lower is closer; nothing if the two have no bearing on each other. Two models are compared only where
+  // the machines have nothing else to put side by side.
+  const auto distance = [&](const Series& a, const Series& b) -> std::optional<int> {
+    if (a.direction != b.direction) return std::nullopt;
+    if (models_conflict(a, b) && !is_same_gpu(a, b) &&
+        !(devices.size() <= 1 && is_lone(left) && is_lone(right)))
+      return std::nullopt;
+    return (obstacle(a, b).empty() ? 0 : 4) + (is_same_gpu(a, b) ? 0 : 2) + (a.doubled == b.doubled ? 0 : 1);
+  };
+
+  std::set<std::pair<const Series*, const Series*>> pairs;
+  const auto pair_each = [&](std::span<const Series> these, std::span<const Series> those, bool from_left) {
+    for (const Series& series : these) {
+      const Series* best = nullptr;
+      int least = INT_MAX;
+      for (const Series& other : those) {
+        const int apart = (from_left ? distance(series, other) : distance(other, series)).value_or(INT_MAX);
+        if (apart < least) best = &other;
+        least = std::min(least, apart);
+      }
+      pairs.insert(from_left ? std::pair(&series, best) : std::pair(best, &series));
+    }
+  };
+  pair_each(left, right, true);
+  pair_each(right, left, false);
+  for (const auto& [a, b] : pairs) compare_series(a, b, ledger);
+}
+
+}  // namespace gpureport

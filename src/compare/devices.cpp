@@ -1,0 +1,184 @@
+#include "compare/devices.hpp"
+
+#include <fmt/format.h>
+
+#include <tuple>
+
+#include "record/architectures.hpp"
+#include "record/display.hpp"
+#include "record/fields.hpp"
+
+namespace gpureport {
+namespace {
+
+using enum DifferenceClass;
+
+constexpr const Field<Device>* memory = find_field(device_fields, "global_memory_bytes");
+constexpr const Field<Device>* rounded_memory = find_field(device_fields, "global_memory_mib");
+
+template <class Number>
+Number apart(Number a, Number b) {
+  return std::max(a, b) - std::min(a, b);
+}
+
+Judgment judge_memory(const Device& left, const Device& right) {
+  constexpr std::uint64_t mebibyte = 1U << 20U;
+  const std::uint64_t a = memory_bytes(left).value_or(0);
+  const std::uint64_t b = memory_bytes(right).value_or(0);
+  const bool both_exact = left.global_memory_bytes && right.global_memory_bytes;
+  if (!both_exact && apart(a, b) < mebibyte) return {equal};
+  const bool is_reserve = apart(a, b) <= std::max(a, b) / 100 * 6 &&
+                          (apart(a, b) <= 1024 * mebibyte || is_integrated(left) || is_integrated(right));
+  if (is_reserve) return {tolerated, "drivers reserve different amounts"};
+  if (memory_may_have_wrapped(a < b ? left : right) && std::max(a, b) > UINT32_MAX) {
+    return {not_compared, "one sample could not count past 4 GiB"};
+  }
+  return {hardware};
+}
+
+Judgment judge_name(const Device& left, const Device& right) {
+  if (same_model(left.name, right.name)) return {tolerated, "one model, spelled by different drivers"};
+  const bool placeholder =
+      same_model(left.name, "Graphics Device") || same_model(right.name, "Graphics Device");
+  return placeholder ? Judgment{not_compared, "one driver did not know the model's name"}
+                     : Judgment{hardware};
+}
+
+/// The samples look cores up in a table, and guess for a GPU that is newer than they are.
+Judgment judge_cores(const Device& left, const Device& right, bool in_total) {
+  const auto a = true_cores(left);
+  const auto b = true_cores(right);
+  const bool same_chip = left.compute_capability == right.compute_capability &&
+                         (!in_total || left.multiprocessors == right.multiprocessors);
+  const bool same = a && b ? (in_total ? a == b
+                                       : std::uint64_t{*a} * *right.multiprocessors ==
+                                             std::uint64_t{*b} * *left.multiprocessors)
+                           : same_chip;
+  return same ? Judgment{tolerated, "one sample guessed the number"} : Judgment{hardware};
+}
+
+Judgment judge_gpu_clock(std::uint32_t a, std::uint32_t b) {
+  const bool is_rounded = (a % 10 == 0 || b % 10 == 0) && apart(a, b) <= 5;
+  return is_rounded ? Judgment{tolerated, "one sample printed it more coarsely"} : Judgment{hardware};
+}
+
+Value value_of(const Field<Device>& field, const Device& device) {
+  return &field == memory ? to_value(memory_bytes(device)) : field.get(device);
+}
+
+Judgment judge(const Field<Device>& field, const Value& a, const Value& b, const Device& left,
+               const Device& right) {
+  if (a == b) return {equal};
+  if (!present(a) || !present(b)) return {not_compared};
+  if (&field == memory) return judge_memory(left, right);
+  if (field.key == "name") return judge_name(left, right);
+  if (field.key == "cuda_cores" || field.key == "cores_per_multiprocessor")
+    return judge_cores(left, right, field.key == "cuda_cores");
+  if (field.key == "gpu_clock_mhz") return judge_gpu_clock(*left.gpu_clock_mhz, *right.gpu_clock_mhz);
+  const bool is_memory_detail = field.key == "memory_clock_mhz" || field.key == "memory_bus_bits";
+  if (is_memory_detail && is_integrated(left) && is_integrated(right) &&
+      left.compute_capability == right.compute_capability) {
+    return {not_compared, "Tegra's drivers misreport it"};
+  }
+  return {field.difference_class};
+}
+
+/// Calls `visit` for each field that either device has.
+template <class Visit>
+void judge_all(const Device& left, const Device& right, Visit visit) {
+  for (const Field<Device>& field : device_fields) {
+    if (&field == rounded_memory) continue;
+    const Value a = value_of(field, left);
+    const Value b = value_of(field, right);
+    if (present(a) || present(b)) visit(field, judge(field, a, b, left, right));
+  }
+}
+
+std::size_t unlikeness(const Device& left, const Device& right) {
+  std::size_t cost = 0;
+  judge_all(left, right, [&](const Field<Device>&, Judgment judgment) {
+    if (counts_by_default(judgment.outcome)) cost += judgment.outcome == hardware ? device_fields.size() : 1;
+  });
+  return cost;
+}
+
+bool same_slot(const Device& a, const Device& b) {
+  return a.pci_bus &&
+         std::tie(a.pci_domain, a.pci_bus, a.pci_device) == std::tie(b.pci_domain, b.pci_bus, b.pci_device);
+}
+
+Side side_of(const Field<Device>& field, const Device& device, const Device& other) {
+  const Value value = value_of(field, device);
+  Side side = side_of(value, field.unit);
+  if (field.unit == "bytes" && present(value)) {
+    const auto show = [&](const Value& bytes) {
+      const std::uint64_t amount = value_as<std::uint64_t>(bytes).value_or(0);
+      return &field == memory ? fmt::format("{:.0f} MiB", static_cast<double>(amount) / (1U << 20U))
+                              : display_bytes(amount);
+    };
+    const Value other_value = value_of(field, other);
+    if (value == other_value || show(value) != show(other_value)) side.text = show(value);
+  } else if (const auto cores = true_cores(device);
+             field.key == "cuda_cores" && present(value) && cores && cores != device.cuda_cores) {
+    side.text += fmt::format(" (truly {})", *cores);
+  }
+  return side;
+}
+
+}  // namespace
+
+std::vector<DevicePair> match_devices(std::span<const Device> left, std::span<const Device> right) {
+  std::vector<DevicePair> pairs;
+  const auto in_place = [](const Device& a, const Device& b) {
+    return (a.uuid == b.uuid || a.uuid.empty() || b.uuid.empty()) && (same_slot(a, b) || !a.pci_bus) &&
+           unlikeness(a, b) == 0;
+  };
+  if (left.size() == right.size() && (left.size() == 1 || std::ranges::equal(left, right, in_place))) {
+    for (std::size_t index = 0; index < left.size(); ++index) pairs.push_back({&left[index], &right[index]});
+    return pairs;
+  }
+
+  // No part of the order depends on which side is which, so swapping the sides mirrors the result.
+  std::vector<std::tuple<std::size_t, bool, bool, bool, std::size_t, std::size_t, std::size_t>> candidates;
+  for (std::size_t l = 0; l < left.size(); ++l) {
+    for (std::size_t r = 0; r < right.size(); ++r) {
+      const Device& a = left[l];
+      const Device& b = right[r];
+      candidates.emplace_back(unlikeness(a, b), a.uuid != b.uuid, !same_slot(a, b), a.index != b.index,
+                              apart(l, r), l + r, l);
+    }
+  }
+  std::ranges::sort(candidates);
+
+  for (const Device& device : left) pairs.push_back({&device, nullptr});
+  std::vector<bool> taken(right.size());
+  for (const auto& candidate : candidates) {
+    const std::size_t l = std::get<6>(candidate);
+    const std::size_t r = std::get<5>(candidate) - l;
+    if (pairs[l].right != nullptr || taken[r]) continue;
+    pairs[l].right = &right[r];
+    taken[r] = true;
+  }
+  for (std::size_t r = 0; r < right.size(); ++r) {
+    if (!taken[r]) pairs.push_back({nullptr, &right[r]});
+  }
+  return pairs;
+}
+
+void compare_devices(const Device& left, const Device& right, Ledger& ledger) {
+  judge_all(left, right, [&](const Field<Device>& field, Judgment judgment) {
+    ledger.enter(field.key, field.difference_class, judgment, [&] {
+      Difference difference{.title = std::string(field.title),
+                            .left = side_of(field, left, right),
+                            .right = side_of(field, right, left),
+                            .device = right.index ? right.index : left.index};
+      if (&field == memory && judgment.outcome == tolerated) {
+        const auto gap = apart(memory_bytes(left).value_or(0), memory_bytes(right).value_or(0));
+        difference.meaning = fmt::format("{} apart: {}", display_bytes(gap), judgment.reason);
+      }
+      return difference;
+    });
+  });
+}
+
+}  // namespace gpureport

@@ -1,0 +1,99 @@
+#include "compare/series.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "record/architectures.hpp"
+#include "record/bandwidth.hpp"
+#include "support/median.hpp"
+
+namespace gpureport {
+namespace {
+
+std::string model_of(const Machine& machine, const Report& run, std::optional<std::uint32_t> index) {
+  for (const Report* report : {&run, machine.query.get()}) {
+    if (report == nullptr || report->devices.empty()) continue;
+    const auto& devices = report->devices;
+    if (const auto found = std::ranges::find(devices, index, &Device::index); index && found != devices.end())
+      return found->name;
+    if (std::ranges::all_of(devices,
+                            [&](const Device& device) { return device.name == devices.front().name; }))
+      return devices.front().name;
+  }
+  return {};
+}
+
+/// The series that a transfer belongs to, without points.
+Series series_for(const Machine& machine, const Report& run, const Transfer& transfer) {
+  Series series{.direction = transfer.direction, .memory = transfer.memory, .device = transfer.device};
+  series.doubled = transfer.direction == Direction::device_to_device && run.kind == Kind::bandwidth_test;
+  if (!transfer.device) {
+    series.gpus =
+        std::max({run.device_count.value_or(1), static_cast<std::uint32_t>(run.devices.size()), 1U});
+    if (series.gpus > 1) {
+      series.scope = run.cumulative == true ? Series::Scope::sum : Series::Scope::several_gpus;
+    } else if (!run.devices.empty()) {
+      series.device = run.devices.front().index;
+    }
+  }
+  series.model = model_of(machine, run, series.device);
+  return series;
+}
+
+}  // namespace
+
+std::span<const Point> Series::plateau() const {
+  return {std::ranges::lower_bound(points, plateau_bytes, {}, &Point::size), points.end()};
+}
+
+std::vector<Series> series_of(const Machine& machine) {
+  struct Samples {
+    std::vector<double> speeds;
+    Point margins;
+};
+  struct Growing {
+    Series series;
+    std::map<std::uint64_t, Samples> by_size;
+  };
+  const auto key_of = [](const Series& s) {
+    return std::tuple(s.direction, s.memory, s.scope, s.gpus, s.doubled, s.device, model_key(s.model));
+  };
+  std::map<decltype(key_of(Series())), Growing> growing;
+
+  for (const Machine::Part& run : machine.bandwidth) {
+    const bool unit_in_doubt = run->has_note("unit_ambiguous");
+    for (const Transfer& transfer : run->transfers) {
+      if (!transfer.bytes_per_second) continue;
+      Series series = series_for(machine, *run, transfer);
+      Growing& entry = growing.try_emplace(key_of(series), Growing{series}).first->second;
+      if (entry.series.runs.empty() || entry.series.runs.back() != run.get())
+        entry.series.runs.push_back(run.get());
+      Samples& samples = entry.by_size[transfer.size_bytes.value_or(
+          run->kind == Kind::nvbandwidth ? nvbandwidth_buffer_bytes(*run) : 0)];
+      samples.speeds.push_back(static_cast<double>(*transfer.bytes_per_second));
+      samples.margins.rounding = std::max(samples.margins.rounding, rounding_error(transfer));
+      if (unit_in_doubt) samples.margins.unit_doubt = megabyte_doubt;
+    }
+  }
+
+  std::vector<Series> all;
+  for (auto& [key, entry] : growing) {
+    for (auto& [size, samples] : entry.by_size)
+      entry.series.points.push_back({size, median(std::move(samples.speeds)), samples.margins.rounding, samples.margins.unit_doubt});
+    all.push_back(std::move(entry.series));
+  }
+  return all;
+}
+
+double median_speed(std::span<const Point> points) {
+  std::vector<double> speeds;
+  for (const Point& point : points) speeds.push_back(point.speed);
+  return median(std::move(speeds));
+}
+
+bool same_size(std::uint64_t a, std::uint64_t b) {
+  return std::max(a, b) - std::min(a, b) <= std::min(a, b) / 20;
+}
+
+}  // namespace gpureport

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "explain/rules.hpp"
+#include "record/display.hpp"
+#include "record/fields.hpp"
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+Observations observe(const Machine& machine) {
+  Observations found;
+  explain_failures(machine, found);
+  explain_versions(machine, found);
+  if (machine.query) explain_wrong_numbers(*machine.query, found);
+  explain_settings(machine, found);
+  explain_bandwidth(machine, found);
+  return found;
+}
+
+/// A finding's lists grow by machine, so what is already there is among their last entries.
+template <class Item>
+void add_once(std::vector<Item>& items, const Item& item) {
+  constexpr std::ptrdiff_t recent = 16;
+  if (std::find(items.end() - std::min(recent, std::ssize(items)), items.end(), item) == items.end())
+    items.push_back(item);
+}
+
+}  // namespace
+
+std::string evidence(const Report& query, const Device& device, std::string_view key) {
+  const Field<Device>& field = *find_field(device_fields, key);
+  const std::string which =
+      query.devices.size() > 1 && device.index ? fmt::format(" of GPU {}", *device.index) : "";
+  return fmt::format("{}{}: {}", field.title, which, display(field.get(device), field.unit));
+}
+
+std::string evidence(const Report& report, std::string_view key) {
+  const Field<Report>& field = *find_field(report_fields, key);
+  return fmt::format("{}: {}", field.title, display(field.get(report), field.unit));
+}
+
+std::string subject(const Device& device) { return device.name.empty() ? "The GPU" : device.name; }
+
+std::string sentence(std::string_view text) {
+  std::string result(text);
+  if (!result.empty() && is_lower(result.front()))
+    result.front() = static_cast<char>(result.front() - 'a' + 'A');
+  return result.ends_with('.') ? result : result + '.';
+}
+
+std::vector<Finding> explain(std::span<const Machine> machines) {
+  constexpr std::size_t most_evidence = 16;
+  std::vector<Finding> findings;
+  std::map<std::pair<std::string, std::string>, std::size_t> by_wording;
+  for (const Machine& machine : machines) {
+    for (Observation& seen : observe(machine)) {
+      const auto [entry, is_new] = by_wording.try_emplace({seen.message, seen.advice}, findings.size());
+      if (is_new)
+        findings.push_back(
+            {std::string(seen.code), seen.severity, std::move(seen.message), std::move(seen.advice)});
+      Finding& finding = findings[entry->second];
+      for (const std::string& fact : seen.evidence) {
+        if (finding.evidence.size() < most_evidence) add_once(finding.evidence, fact);
+      }
+      for (const Report* report : seen.reports) {
+        if (!report->sources.empty()) add_once(finding.sources, report->best_source());
+      }
+      if (!machine.host.empty()) add_once(finding.hosts, machine.host);
+    }
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
+  return findings;
+}
+
+}  // namespace gpureport

@@ -1,0 +1,85 @@
+#include "explain/pcie.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "record/architectures.hpp"
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+/// For bandwidthTest, which prints only a name. The first entry that starts a word of the name counts.
+constexpr auto generations_by_name = std::to_array<std::pair<std::string_view, std::uint32_t>>({
+    {"GH200", 0},
+    {"GB200", 0},
+    {"GB300", 0},
+    {"GB10", 0},
+    {"Tegra", 0},
+    {"Orin", 0},
+    {"Xavier", 0},
+    {"Thor", 0},
+    {"GK20A", 0},
+    {"GM20B", 0},
+    {"GP10B", 0},
+    {"ION", 0},
+    {"H100", 5},
+    {"H200", 5},
+    {"H800", 5},
+    {"B200", 5},
+    {"GeForce RTX 50", 5},
+    {"A100", 4},
+    {"A800", 4},
+    {"A10", 4},
+    {"A30", 4},
+    {"A40", 4},
+    {"L4", 4},
+    {"GeForce RTX 40", 4},
+    {"GeForce RTX 30", 4},
+    {"V100", 3},
+    {"P100", 3},
+    {"T4", 3},
+    {"K80", 3},
+    {"GeForce RTX 20", 3},
+    {"GTX 16", 3},
+    {"GTX 10", 3},
+    {"GTX 9", 3},
+});
+
+}  // namespace
+
+double link_ceiling(std::uint32_t generation, std::uint32_t lanes) {
+  constexpr std::array<double, newest_pcie_generation> per_lane{0.25e9, 0.5e9, 0.985e9, 1.969e9, 3.938e9};
+  return per_lane.at(generation - 1) * lanes;
+}
+
+std::string links_that_fit(double speed, std::uint32_t newest_generation) {
+  std::string links;
+  for (std::uint32_t generation = 1; generation <= newest_generation; ++generation) {
+    for (const std::uint32_t lanes : {16U, 8U, 4U, 2U, 1U}) {
+      const double ceiling = link_ceiling(generation, lanes);
+      if (speed <= ceiling && speed > ceiling / 2)
+        links += fmt::format("{} {}.0 x{}", links.empty() ? "PCIe" : " or", generation, lanes);
+    }
+  }
+  return links;
+}
+
+std::optional<std::uint32_t> pcie_generation_of(const Device& device) {
+  const std::string words = ' ' + device.name;
+  const auto* const named = std::ranges::find_if(generations_by_name, [&](const auto& entry) {
+    return contains(words, ' ' + std::string(entry.first));
+  });
+  const auto by_name = named != generations_by_name.end() ? std::optional(named->second) : std::nullopt;
+  if (by_name == 0U || is_integrated(device)) return 0;
+  const Architecture* const architecture = architecture_of(device.compute_capability);
+  return architecture != nullptr ? architecture->pcie_generation : by_name;
+}
+
+bool may_have_few_lanes(const Device& device) {
+  return device.memory_bus_bits.value_or(UINT32_MAX) <= 64 || contains(device.name, " MX") ||
+         contains(device.name, "Laptop");
+}
+
+}  // namespace gpureport

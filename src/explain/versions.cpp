@@ -1,0 +1,142 @@
+// Whether the driver, the toolkit and the GPU go together.
+#include <fmt/format.h>
+
+#include "explain/rules.hpp"
+#include "record/architectures.hpp"
+
+namespace gpureport {
+namespace {
+
+/// A version, and the report and key that state it.
+struct Stated {
+  Version version;
+  const Report* report;
+  std::string_view key;
+
+  [[nodiscard]] std::string fact() const { return evidence(*report, key); }
+};
+
+std::vector<Stated> toolkits_of(const Machine& machine) {
+  std::vector<Stated> toolkits;
+  if (const Report* query = machine.query.get(); query != nullptr && query->runtime_version > Version()) {
+    toolkits.push_back({*query->runtime_version, query, "runtime_version"});
+  }
+  if (const Report* beside = machine.environment.get(); beside != nullptr && beside->nvcc_version) {
+    toolkits.push_back({*beside->nvcc_version, beside, "nvcc_version"});
+  }
+  return toolkits;
+}
+
+std::optional<Stated> driver_of(const Machine& machine) {
+  for (const Report* report : {machine.query.get(), machine.environment.get()}) {
+    if (report != nullptr && report->driver_version)
+      return Stated{*report->driver_version, report, "driver_version"};
+  }
+  return std::nullopt;
+}
+
+void toolkit_newer_than_driver(const Stated& toolkit, const Stated& driver, Observations& found) {
+  if (toolkit.version <= driver.version) return;
+  const std::string built = to_string(toolkit.version);
+  const std::string served = to_string(driver.version);
+  Observation seen{.evidence = {driver.fact(), toolkit.fact()}, .reports = {driver.report, toolkit.report}};
+  if (toolkit.version.major == driver.version.major && driver.version.major >= 11) {
+    seen.code = "minor_version_compatibility";
+    seen.severity = Severity::info;
+    seen.message = fmt::format(
+        "CUDA {} is newer than the driver's {}, which is fine within one major version.", built, served);
+    seen.advice =
+        "Build machine code for your GPU, since this driver cannot compile the newer toolkit's PTX.";
+  } else {
+    const std::string_view release = driver_for(toolkit.version);
+    seen.code = "runtime_too_new";
+    seen.severity = Severity::problem;
+    seen.message =
+        driver.version == Version()
+            ? "No CUDA driver was found."
+            : fmt::format("Programs built with CUDA {} do not run on this driver, which serves up to {}.",
+                          built, served);
+    seen.advice = release.empty() ? "Install a newer driver"
+                                  : fmt::format("Install driver {} or later (on Linux)", release);
+    seen.advice +=
+        driver.version == Version() ? "." : fmt::format(", or build with CUDA {} or earlier.", served);
+  }
+  found.push_back(std::move(seen));
+}
+
+void supported_toolkits(const Report& query, const Device& device, const Architecture& architecture,
+                        Observations& found) {
+  // Capability 2.1 has no virtual architecture of its own.
+  const std::string number =
+      sm_number(architecture.capability == Version{2, 1} ? Version{2, 0} : architecture.capability);
+  std::string support =
+      architecture.last_toolkit
+          ? fmt::format("CUDA {} to {} can build for it", to_string(architecture.first_toolkit),
+                        to_string(*architecture.last_toolkit))
+          : fmt::format("CUDA {} and later can build for it (known up to {})",
+                        to_string(architecture.first_toolkit), to_string(newest_toolkit));
+  if (architecture.last_driver_branch != 0)
+    support += fmt::format(", and its last driver branch is {}", architecture.last_driver_branch);
+  found.push_back({"architecture",
+                   Severity::info,
+                   fmt::format("{} has the {} architecture, capability {}. {}.", subject(device),
+                               architecture.name, to_string(architecture.capability), support),
+                   fmt::format("Build with -arch=sm_{0}, or with CMAKE_CUDA_ARCHITECTURES={0}.", number),
+                   {evidence(query, device, "compute_capability")},
+                   {&query}});
+}
+
+void unknown_capability(const Report& query, const Device& device, Version capability, Observations& found) {
+  if (capability == Version{9999, 9999}) return;
+  found.push_back({"unknown_capability",
+                   Severity::info,
+                   fmt::format("Capability {} is unknown to this release, which knows the GPUs of CUDA {}.",
+                               to_string(capability), to_string(newest_toolkit)),
+                   "See what your toolkit supports with nvcc --list-gpu-code.",
+                   {evidence(query, device, "compute_capability")},
+                   {&query}});
+}
+
+void toolkit_misses_gpu(const Report& query, const Device& device, const Architecture& architecture,
+                        const Stated& toolkit, Observations& found) {
+  Observation seen{.evidence = {evidence(query, device, "compute_capability"), toolkit.fact()},
+                   .reports = {&query, toolkit.report}};
+  if (architecture.last_toolkit && toolkit.version > *architecture.last_toolkit) {
+    seen.code = "toolkit_dropped_gpu";
+    seen.severity = Severity::problem;
+    seen.message = fmt::format("CUDA {} can no longer build for capability {}.", to_string(toolkit.version),
+                               to_string(architecture.capability));
+    seen.advice = fmt::format("Use CUDA {} or earlier.", to_string(*architecture.last_toolkit));
+  } else if (toolkit.version < first_compatible_toolkit(architecture)) {
+    seen.code = "toolkit_predates_gpu";
+    seen.severity = Severity::warning;
+    seen.message = fmt::format(
+        "CUDA {} is older than capability {}: its programs and libraries run only if they carry PTX.",
+        to_string(toolkit.version), to_string(architecture.capability));
+    seen.advice = fmt::format("Use CUDA {} or later.", to_string(architecture.first_toolkit));
+  } else {
+    return;
+  }
+  found.push_back(std::move(seen));
+}
+
+}  // namespace
+
+void explain_versions(const Machine& machine, Observations& found) {
+  const std::vector<Stated> toolkits = toolkits_of(machine);
+  if (const auto driver = driver_of(machine)) {
+    for (const Stated& toolkit : toolkits) toolkit_newer_than_driver(toolkit, *driver, found);
+  }
+  if (!machine.query) return;
+  for (const Device& device : machine.query->devices) {
+    if (const Architecture* architecture = architecture_of(device.compute_capability)) {
+      supported_toolkits(*machine.query, device, *architecture, found);
+      for (const Stated& toolkit : toolkits)
+        toolkit_misses_gpu(*machine.query, device, *architecture, toolkit, found);
+    } else if (device.compute_capability) {
+      unknown_capability(*machine.query, device, *device.compute_capability, found);
+    }
+  }
+}
+
+}  // namespace gpureport

@@ -1,0 +1,50 @@
+// Measures locally what a record measured.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compare/series.hpp"
+#include "gpureport/live.hpp"
+
+namespace gpureport {
+
+class Remeasurement {
+ public:
+  /// Plans the record's sizes and kinds of memory for each local GPU that the record's figures apply to.
+  Remeasurement(const Machine& record, const Report& local, Progress progress);
+
+  [[nodiscard]] bool has_plan() const { return !plan_.empty(); }
+
+  /// Measures the GPU, or all of them, and keeps each figure's best.
+  void measure(std::optional<std::uint32_t> only = std::nullopt);
+
+  /// A report for each GPU, or their sum, as the record has them.
+  [[nodiscard]] std::vector<Machine::Part> reports() const;
+
+  /// Whether others use the GPU, or any of them.
+  [[nodiscard]] bool is_busy(std::optional<std::uint32_t> device) const;
+
+  /// What went wrong with a GPU, and what only kept it from being measured.
+  [[nodiscard]] const std::map<std::uint32_t, std::string>& faults() const { return faults_; }
+  [[nodiscard]] const std::map<std::uint32_t, std::string>& obstacles() const { return obstacles_; }
+
+ private:
+  void plan(const Series& series);
+  void keep_best(std::uint32_t index, Report measured);
+
+  const Report& local_;
+  Progress progress_;
+  std::map<std::pair<const Device*, Memory>, std::set<std::uint64_t>> plan_;
+  std::set<std::pair<std::optional<Direction>, std::optional<Memory>>> recorded_;
+  bool has_single_ = false;
+  bool has_sum_ = false;
+  std::map<std::uint32_t, Report> best_;
+  std::map<std::uint32_t, std::string> faults_;
+  std::map<std::uint32_t, std::string> obstacles_;
+};
+
+}  // namespace gpureport

@@ -1,0 +1,121 @@
+#include "live/system.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <ctime>
+#include <fstream>
+
+#include "live/shared_library.hpp"
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+std::string first_line_of(const std::string& path) {
+  std::string line;
+  std::getline(std::ifstream(path), line);
+  return line;
+}
+
+std::string pci_address(const Device& device) {
+  return fmt::format("{:04x}:{:02x}:{:02x}.0", device.pci_domain.value_or(0), device.pci_bus.value_or(0),
+                     device.pci_device.value_or(0));
+}
+
+std::string pci_attribute(const Device& device, std::string_view name) {
+  return first_line_of(fmt::format("/sys/bus/pci/devices/{}/{}", pci_address(device), name));
+}
+
+std::uint32_t leading_number(std::string_view text) {
+  std::uint32_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+}  // namespace
+
+std::string host_name() {
+  utsname system{};
+  return uname(&system) == 0 ? system.nodename : "";
+}
+
+std::string time_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
+}
+
+std::string driver_release() {
+  // "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.178.04  Release Build ..."
+  const std::string line = first_line_of("/proc/driver/nvidia/version");
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::string_view word = trim(take_through(rest, ' '));
+    if (without_numbers(word).starts_with("#.#")) return std::string(word);
+  }
+  return {};
+}
+
+void read_pcie_link(Device& device) {
+  constexpr std::array<std::uint32_t, 6> gigatransfers{2, 5, 8, 16, 32, 64};
+  const auto* const speed =
+      std::ranges::find(gigatransfers, leading_number(pci_attribute(device, "current_link_speed")));
+  const std::uint32_t lanes = leading_number(pci_attribute(device, "current_link_width"));
+  if (speed == gigatransfers.end() || lanes == 0 || lanes > 32) return;
+  device.pcie_generation = static_cast<std::uint32_t>(speed - gigatransfers.begin()) + 1;
+  device.pcie_lanes = lanes;
+}
+
+std::optional<std::string> visible_devices() {
+  const char* const list =
+      std::getenv("CUDA_VISIBLE_DEVICES");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return list != nullptr ? std::optional<std::string>(list) : std::nullopt;
+}
+
+bool has_other_users(const Device& device) {
+  // Not every install of the toolkit has nvml.h, so the types are written out.
+  const SharedLibrary nvml("libnvidia-ml.so.1");
+  auto* const init = nvml.find<int()>("nvmlInit_v2");
+  auto* const shut_down = nvml.find<int()>("nvmlShutdown");
+  auto* const handle_of = nvml.find<int(const char*, void**)>("nvmlDeviceGetHandleByPciBusId_v2");
+  auto* const processes_on = nvml.find<int(void*, unsigned*, void*)>("nvmlDeviceGetComputeRunningProcesses");
+  if (init == nullptr || shut_down == nullptr || handle_of == nullptr || processes_on == nullptr ||
+      init() != 0)
+    return false;
+
+  constexpr int insufficient_size = 7;  // Its answer to an empty list when there is something to list.
+  void* handle = nullptr;
+  unsigned room = 0;
+  const bool in_use = handle_of(pci_address(device).c_str(), &handle) == 0 &&
+                      processes_on(handle, &room, nullptr) == insufficient_size;
+  shut_down();
+  return in_use;
+}
+
+cpu_set_t parse_cpu_list(std::string_view list) {
+  cpu_set_t cpus{};
+  while (!list.empty()) {
+    const std::string_view range = take_through(list, ',');
+    const std::size_t last =
+        std::min<std::size_t>(leading_number(range.substr(range.find('-') + 1)), CPU_SETSIZE - 1);
+    for (std::size_t cpu = leading_number(range); cpu <= last; ++cpu) CPU_SET(cpu, &cpus);
+  }
+  return cpus;
+}
+
+NearGpu::NearGpu(const Device& device) {
+  cpu_set_t allowed{};
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t near = parse_cpu_list(pci_attribute(device, "local_cpulist"));
+  CPU_AND(&near, &near, &allowed);
+  if (CPU_COUNT(&near) != 0 && sched_setaffinity(0, sizeof near, &near) == 0) before_ = allowed;
+}
+
+NearGpu::~NearGpu() {
+  if (before_) sched_setaffinity(0, sizeof *before_, &*before_);
+}
+
+}  // namespace gpureport

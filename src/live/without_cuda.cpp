@@ -1,0 +1,22 @@
+// Takes the place of the query and the measurement in a build without the CUDA Toolkit's headers.
+#include "gpureport/live.hpp"
+
+namespace gpureport {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw Error(
+      "this build cannot talk to a GPU; install the CUDA Toolkit from "
+      "https://developer.nvidia.com/cuda-downloads, and build again");
+}
+
+}  // namespace
+
+Report query(const QueryOptions& /*options*/) { refuse(); }
+
+Report measure_bandwidth(const Report& /*query*/, const Device& /*device*/,
+                         const BandwidthOptions& /*options*/) {
+  refuse();
+}
+
+}  // namespace gpureport

@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(
+  gpureport
+  VERSION 0.1.0
+  DESCRIPTION "Reads, compares and validates NVIDIA deviceQuery and bandwidthTest reports"
+  LANGUAGES CXX)
+
+option(GPUREPORT_PROGRAM "Build the gpureport command" ${PROJECT_IS_TOP_LEVEL})
+option(GPUREPORT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GPUREPORT_FUZZERS "Build the libFuzzer targets, with Clang" OFF)
+option(GPUREPORT_WERROR "Treat compiler warnings as errors" OFF)
+set(GPUREPORT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/settings.cmake)
+
+add_subdirectory(src)
+
+if(GPUREPORT_PROGRAM)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
+if(GPUREPORT_PROGRAM AND GPUREPORT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()

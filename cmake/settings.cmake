@@ -1,0 +1,20 @@
+# What every target of this project is compiled with.
+function(gpureport_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(
+    ${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:taocpp::pegtl>
+                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  # Records are built with designated initialisers, and what they leave out is meant to be absent.
+  target_compile_options(
+    ${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
+                      -ffunction-sections $<$<BOOL:${GPUREPORT_WERROR}>:-Werror>)
+  # GCC 12 sees overlaps in plain string concatenation: https://gcc.gnu.org/bugzilla/show_bug.cgi?id=105651
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-psabi>)
+  if(GPUREPORT_SANITIZE)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_compile_options(${target} PRIVATE -fsanitize=${GPUREPORT_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PRIVATE -fsanitize=${GPUREPORT_SANITIZE})
+  endif()
+endfunction()

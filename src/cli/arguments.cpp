@@ -1,0 +1,265 @@
+#include "cli/arguments.hpp"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "cli/inputs.hpp"
+#include "cli/terminal.hpp"
+
+namespace gpureport {
+namespace {
+
+constexpr auto overview = R"(An INPUT is a file, a folder, or - for standard input, and may be text, gzip or
+gpureport's own JSON. FILE#2 picks its second machine, and FILE@HOST picks one
+by host. Without a command, the inputs are parsed.
+
+Exit status: 0 for yes, 1 for no, 2 if the question could not be answered.
+
+Examples:
+  gpureport paste.txt
+  gpureport explain paste.txt
+  gpureport diff mine.txt yours.txt
+  gpureport fleet reports/
+  gpureport query --bandwidth --format json > golden.json
+  gpureport validate golden.json)";
+
+double read_percentage(std::string_view text) {
+  if (text.ends_with('%')) text.remove_suffix(1);
+  double percent = -1;
+  const bool whole = std::from_chars(text.begin(), text.end(), percent).ptr == text.end();
+  if (!whole || !(percent >= 0 && percent < 100))
+    throw CLI::ValidationError("--tolerance", "give a percentage below 100, such as 15");
+  return percent / 100;
+}
+
+std::vector<std::uint64_t> sweep_sizes() {
+  std::vector<std::uint64_t> sizes;
+  for (std::uint64_t decade = 1000; decade <= 1'000'000; decade *= 10)
+    sizes.insert(sizes.end(), {decade, 2 * decade, 5 * decade});
+  for (const std::uint64_t megabytes : {10U, 16U, 20U, 24U, 28U, 32U, 40U, 48U, 56U, 64U})
+    sizes.push_back(megabytes * 1'000'000);
+  return sizes;
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.footer(overview);
+    app_.set_version_flag("--version", "gpureport " GPUREPORT_VERSION, "Print the version and exit");
+    app_.set_help_all_flag("--help-all", "Print the help of every command and exit");
+    app_.require_subcommand(1);
+    app_.get_formatter()->column_width(26);
+    add_parse();
+    add_explain();
+    add_diff();
+    add_fleet();
+    add_query();
+    add_validate();
+  }
+
+  std::optional<Arguments> read(std::vector<std::string> words) {
+    if (words.empty() && isatty(STDIN_FILENO) != 0) words.emplace_back("--help");
+    if (!words.empty() && words.front() == "help") words = {words.size() > 1 ? words[1] : "--help", "--help"};
+    if (means_parse(words)) words.insert(words.begin(), "parse");
+    std::ranges::reverse(words);  // As CLI11 takes them.
+    try {
+      app_.parse(words);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app_.exit(request, text);
+      print(text.str());
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      const auto used = app_.get_subcommands();
+      throw Error(std::string(error.what()) + "; see gpureport " +
+                  (used.empty() ? "" : used.front()->get_name() + ' ') + "--help");
+    }
+    arguments_.style.colour = colour_ == "always" || (colour_ == "auto" && wants_colour());
+    arguments_.compare.list_equal = arguments_.style.all;
+    arguments_.compare.check();
+    return arguments_;
+  }
+
+ private:
+  bool means_parse(const std::vector<std::string>& words) const {
+    if (words.empty()) return true;
+    const std::string& first = words.front();
+    const bool is_command =
+        !app_.get_subcommands([&](const CLI::App* command) { return command->check_name(first); }).empty();
+    if (is_command || app_.get_option_no_throw(first) != nullptr) return false;
+    if (!first.starts_with('-') && !input_exists(first))
+      throw Error(first + " is neither a command nor a file; see gpureport --help");
+    return true;
+  }
+
+  CLI::App& add_command(const char* name, const char* purpose, Exit (*run)(const Arguments&),
+                        std::initializer_list<Format> formats, const char* footer) {
+    CLI::App& command = *app_.add_subcommand(name, purpose)->footer(footer)->callback([this, run] {
+      arguments_.command = run;
+    });
+    std::vector<std::string> format_names;
+    for (const Format format : formats) format_names.emplace_back(name_of(format));
+    add_choice(command, "-f,--format", format_names, "text", [this](const std::string& format) {
+      arguments_.style.format = named<Format>(format).value_or(Format::text);
+    });
+    add_choice(command, "--color", {"auto", "always", "never"}, "auto",
+               [this](const std::string& when) { colour_ = when; });
+    return command;
+  }
+
+  static void add_choice(CLI::App& command, const char* name, const std::vector<std::string>& choices,
+                         const std::string& usual, const std::function<void(const std::string&)>& choose) {
+    const std::string help = CLI::detail::join(choices, ", ");
+    command
+        .add_option_function<std::string>(name, choose,
+                                          help + (choices.size() < 4 ? " (default: " + usual + ")" : ""))
+        ->check(CLI::IsMember(choices).description(""))
+        ->type_name("WORD");
+  }
+
+  CLI::Option* add_inputs(CLI::App& command, const char* help) {
+    command
+        .add_option("-j,--threads", arguments_.parse.threads,
+                    "Threads to parse on (default: the cores, up to 8)")
+        ->check(CLI::Range(1, 64).description(""))
+        ->type_name("N");
+    return command.add_option("INPUT", arguments_.inputs, help)->type_name("");
+  }
+
+  void add_rows(CLI::App& command) {
+    command.add_flag("-a,--all", arguments_.style.all, "Show every field, place and note");
+    add_list(command, "--fields", arguments_.style.fields, "Print only these, as in name,compute_capability");
+    command.add_flag("--transfers", arguments_.style.transfers,
+                     "A row for each transfer instead of each device");
+  }
+
+  static void add_list(CLI::App& command, const char* name, std::vector<std::string>& list,
+                       const char* help) {
+    command.add_option(name, list, help)->delimiter(',')->allow_extra_args(false)->type_name("LIST");
+  }
+
+  void add_comparing(CLI::App& command, const char* all_help) {
+    command.add_flag("-a,--all", arguments_.style.all, all_help);
+    add_list(command, "--ignore", arguments_.compare.ignore, "Classes or fields, as in software,ecc_enabled");
+    command
+        .add_option_function<std::string>(
+            "--tolerance",
+            [this](const std::string& text) { arguments_.compare.tolerance = read_percentage(text); },
+            "How much slower a copy may be (default: 10)")
+        ->type_name("PERCENT");
+  }
+
+  void add_live(CLI::App& command) {
+    command
+        .add_option_function<std::uint32_t>(
+            "-d,--device", [this](std::uint32_t index) { arguments_.device = index; }, "Only this GPU")
+        ->type_name("N");
+    command.add_option("--timeout", arguments_.timeout_seconds, "How long the driver may hang (default: 60)")
+        ->check(CLI::Range(0.01, 1e6).description(""))
+        ->type_name("SECONDS");
+  }
+
+  void add_parse() {
+    using enum Format;
+    CLI::App& command = add_command(
+        "parse", "Find the reports in a text", run_parse, {text, json, jsonl, csv, markdown, devicequery},
+        "Exits 0 if it found a report, and 1 if none.\n\nExamples:\n  gpureport parse job.out\n"
+        "  ./deviceQuery | gpureport parse --fields compute_capability\n"
+        "  tail -f job.out | gpureport parse --no-fold --format jsonl");
+    add_rows(command);
+    command.add_flag_callback(
+        "--no-fold", [this] { arguments_.parse.fold = false; }, "Print each report as it ends, copies too");
+    add_inputs(command, "Files or folders (default: standard input)");
+  }
+
+  void add_explain() {
+    using enum Format;
+    CLI::App& command = add_command("explain", "Say what is wrong or odd, and what to do", run_explain,
+                                    {text, json, markdown},
+                                    "Exits 0 if there is no problem, and 1 if there is.\n\nExample:\n  "
+                                    "gpureport explain paste.txt --format markdown");
+    add_inputs(command, "Files or folders (default: standard input)");
+  }
+
+  void add_diff() {
+    using enum Format;
+    CLI::App& command =
+        add_command("diff", "Show how two machines differ", run_diff, {text, json, markdown, html},
+                    "Exits 0 if nothing that counts differs, and 1 otherwise.\n\nExamples:\n  gpureport diff "
+                    "mine.txt yours.txt\n"
+                    "  gpureport diff rack.log@gpu01 rack.log@gpu17 --ignore software");
+    add_comparing(command, "List what is equal, tolerated or not compared too");
+    add_inputs(command, "Two inputs, or one that holds two machines or runs")->required();
+  }
+
+  void add_fleet() {
+    using enum Format;
+    CLI::App& command = add_command(
+        "fleet", "Name the machines that are unlike the rest", run_fleet, {text, json, markdown, html},
+        "Exits 0 if all are alike and healthy, and 1 otherwise.\n\nExample:\n"
+        "  pdsh -w 'gpu[01-16]' gpureport query -f jsonl 2>&1 | gpureport fleet -");
+    add_comparing(command, "List every group, outlier and host");
+    command.add_option("--baseline", arguments_.baseline, "Judge against this machine, not the majority")
+        ->type_name("INPUT");
+    add_inputs(command, "Files, folders, or one log of many hosts")->required();
+  }
+
+  void add_query() {
+    using enum Format;
+    CLI::App& command = add_command("query", "Describe the local GPUs", run_query,
+                                    {text, json, jsonl, csv, markdown, devicequery},
+                                    "--memory, --size and --sweep imply --bandwidth.\n\nExample:\n  "
+                                    "gpureport query --bandwidth --format json > golden.json");
+    add_rows(command);
+    add_live(command);
+    const auto measuring = [this]() -> BandwidthOptions& {
+      return arguments_.measure = true, arguments_.bandwidth;
+    };
+    command.add_flag("-b,--bandwidth", arguments_.measure, "Measure how fast each GPU copies");
+    add_choice(command, "--memory", {"pinned", "pageable"}, "pinned", [=](const std::string& kind) {
+      measuring().memory = named<Memory>(kind).value_or(Memory::pinned);
+    });
+    CLI::Option* const size = command.add_option_function<std::uint64_t>(
+        "--size", [=](std::uint64_t bytes) { measuring().sizes = {bytes}; },
+        "Of each copy, as in 64MiB (default: 32MB)");
+    size->transform(CLI::AsSizeValue(true).description(""))
+        ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 36U).description(""))
+        ->type_name("BYTES");
+    command
+        .add_flag_callback(
+            "--sweep", [=] { measuring().sizes = sweep_sizes(); }, "Measure sizes from 1 kB to 64 MB")
+        ->excludes(size);
+  }
+
+  void add_validate() {
+    using enum Format;
+    CLI::App& command = add_command("validate", "Check this machine against a recorded report", run_validate,
+                                    {text, json, markdown},
+                                    "Exits 0 if it matches, and 1 if it does not or its GPU or driver "
+                                    "fails.\n\nExample:\n  gpureport validate golden.json --quiet");
+    add_comparing(command, "List what is equal, tolerated or not compared too");
+    add_live(command);
+    command.add_flag("--no-bandwidth", arguments_.skip_bandwidth,
+                     "Do not measure the record's bandwidth again");
+    command.add_flag("--partial", arguments_.partial, "Let a cut-off or nameless record pass");
+    command.add_flag("-q,--quiet", arguments_.quiet, "Print one line");
+    add_inputs(command, "The record: a paste, a log or JSON")->required();
+  }
+
+  CLI::App app_{
+      "Reads NVIDIA deviceQuery and bandwidthTest reports out of messy text, compares\nmachines, and checks "
+      "the local GPUs against a record.\n",
+      "gpureport"};
+  Arguments arguments_;
+  std::string colour_ = "auto";
+};
+
+}  // namespace
+
+std::optional<Arguments> read_arguments(std::vector<std::string> words) {
+  return CommandLine().read(std::move(words));
+}
+
+}  // namespace gpureport

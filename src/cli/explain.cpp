@@ -1,0 +1,26 @@
+#include "cli/arguments.hpp"
+#include "cli/inputs.hpp"
+#include "cli/terminal.hpp"
+#include "render/findings.hpp"
+#include "render/verdict_json.hpp"
+
+namespace gpureport {
+
+Exit run_explain(const Arguments& arguments) {
+  std::vector<Report> reports;
+  const Reading reading = read_inputs(arguments.inputs, arguments.parse, reports);
+  if (reports.empty()) {
+    if (!reading.failed) complain(reading.emptiness(arguments.inputs));
+    return Exit::unanswered;
+  }
+  const std::vector<Finding> findings = explain(machines(std::move(reports)));
+  if (arguments.style.format == Format::json) {
+    print(to_json(findings));
+  } else {
+    print(findings_document(findings), arguments.style);
+  }
+  if (reading.failed) return Exit::unanswered;
+  return std::ranges::count(findings, Severity::problem, &Finding::severity) == 0 ? Exit::yes : Exit::no;
+}
+
+}  // namespace gpureport

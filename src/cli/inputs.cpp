@@ -1,0 +1,168 @@
+#include "cli/inputs.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <filesystem>
+
+#include "cli/terminal.hpp"
+#include "gpureport/error.hpp"
+#include "record/display.hpp"
+#include "render/differences.hpp"
+
+namespace gpureport {
+namespace {
+
+struct Selection {
+  std::string path;
+  std::string choice;  ///< With its `#` or `@`; empty for the whole input.
+};
+
+bool path_exists(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || std::filesystem::exists(path, ignored);
+}
+
+/// A file whose own name has a `#` or an `@` is meant as it is.
+Selection selection_of(const std::string& input) {
+  const std::size_t mark = input.find_last_of("#@");
+  if (mark == std::string::npos || path_exists(input) || !path_exists(input.substr(0, mark))) return {input};
+  return {input.substr(0, mark), input.substr(mark)};
+}
+
+std::string shown(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+class ProgressMeter {
+ public:
+  void advance(std::string_view file, std::uint64_t bytes) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_) return;
+    next_ = now + std::chrono::milliseconds(200);
+    show_status(fmt::format("{} read: {}", display_bytes(finished_bytes_ + bytes), file));
+  }
+
+  void finish_file(std::uint64_t bytes) { finished_bytes_ += bytes; }
+
+ private:
+  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  std::uint64_t finished_bytes_ = 0;
+};
+
+void read_paths(std::span<const std::string> paths, const ParseOptions& options,
+                const std::function<void(std::vector<Report>)>& take,
+                const std::function<void(const FileOutcome&)>& file_done) {
+  const bool typed = std::ranges::count(paths, "-") != 0 && isatty(STDIN_FILENO) != 0;
+  if (typed) complain("paste the text, then press Enter and Ctrl-D");
+  ProgressMeter meter;
+  const Receiver receiver{take,
+                          [&](const FileOutcome& outcome) {
+                            meter.finish_file(outcome.bytes);
+                            file_done(outcome);
+                          },
+                          [&](std::string_view file, std::uint64_t bytes) {
+                            if (!typed) meter.advance(file, bytes);
+                          }};
+  read(paths, receiver, options);
+  clear_status();
+}
+
+auto appending_to(std::vector<Report>& reports) {
+  return [&reports](std::vector<Report> more) { std::ranges::move(more, std::back_inserter(reports)); };
+}
+
+std::vector<Machine> chosen(std::vector<Machine> machines, const Selection& selection) {
+  const std::string_view wanted = std::string_view(selection.choice).substr(1);
+  std::vector<Machine> matches;
+  for (std::size_t index = 0; index < machines.size(); ++index) {
+    if (wanted == (selection.choice.front() == '#' ? std::to_string(index + 1) : machines[index].host))
+      matches.push_back(machines[index]);
+  }
+  if (matches.empty() || wanted.empty()) {
+    throw Error(fmt::format("{} has no machine {}; it holds {}", shown(selection.path), selection.choice,
+                            counted(machines.size(), "machine")));
+  }
+  if (matches.size() > 1) ask_to_choose(selection.path, machines);
+  return matches;
+}
+
+std::vector<Report> reports_of(const Machine& machine) {
+  std::vector<Report> reports;
+  if (machine.environment) reports.push_back(*machine.environment);
+  if (machine.query) reports.push_back(*machine.query);
+  for (const Machine::Part& run : machine.bandwidth) reports.push_back(*run);
+  return reports;
+}
+
+}  // namespace
+
+bool input_exists(const std::string& input) { return path_exists(selection_of(input).path); }
+
+std::string Reading::emptiness(std::span<const std::string> inputs) const {
+  const std::string what = inputs.size() > 1 ? "the inputs" : shown(inputs.empty() ? "-" : inputs.front());
+  if (std::ranges::all_of(files, [](const FileOutcome& file) { return file.bytes == 0; }))
+    return what + (inputs.size() > 1 ? " are empty" : " is empty");
+  return "no deviceQuery, bandwidthTest or nvbandwidth report was found in " + what;
+}
+
+Reading read_inputs(std::span<const std::string> inputs, const ParseOptions& options,
+                    const std::function<void(std::vector<Report>)>& take) {
+  Reading reading;
+  const auto file_done = [&](const FileOutcome& outcome) {
+    if (!outcome.error.empty()) complain(outcome.error);
+    reading.failed = reading.failed || !outcome.error.empty();
+    reading.files.push_back(outcome);
+  };
+  std::vector<std::string> whole(inputs.empty() ? 1 : 0, "-");
+  for (const std::string& input : inputs) {
+    if (selection_of(input).choice.empty()) {
+      whole.push_back(input);
+      continue;
+    }
+    read_paths(std::exchange(whole, {}), options, take, file_done);
+    take(reports_of(one_machine_in(input, options)));
+  }
+  read_paths(whole, options, take, file_done);
+  return reading;
+}
+
+Reading read_inputs(std::span<const std::string> inputs, const ParseOptions& options,
+                    std::vector<Report>& reports) {
+  return read_inputs(inputs, options, appending_to(reports));
+}
+
+std::vector<Machine> machines_in(const std::string& input, const ParseOptions& options) {
+  const Selection selection = selection_of(input);
+  std::vector<Report> reports;
+  Reading reading;
+  ParseOptions folding = options;
+  folding.fold = true;
+  read_paths({&selection.path, 1}, folding, appending_to(reports), [&](const FileOutcome& outcome) {
+    if (!outcome.error.empty()) throw Error(outcome.error);
+    reading.files.push_back(outcome);
+  });
+  if (reports.empty()) throw Error(reading.emptiness({&selection.path, 1}));
+  std::vector<Machine> found = machines(std::move(reports));
+  return selection.choice.empty() ? found : chosen(std::move(found), selection);
+}
+
+Machine one_machine_in(const std::string& input, const ParseOptions& options) {
+  const std::vector<Machine> machines = machines_in(input, options);
+  if (machines.size() > 1) ask_to_choose(input, machines);
+  return machines.front();
+}
+
+void ask_to_choose(const std::string& input, std::span<const Machine> machines) {
+  constexpr std::size_t most_listed = 20;
+  for (std::size_t index = 0; index < std::min(machines.size(), most_listed); ++index) {
+    const Machine& machine = machines[index];
+    complain(fmt::format(
+        "{}#{}  {}{}{}", input, index + 1, describe(machine),
+        machine.host.empty() ? "" : " on " + machine.host,
+        machine.sources.empty() ? "" : fmt::format(", line {}", machine.sources.front().first_line)));
+  }
+  throw Error(fmt::format("{} holds {} machines; choose with #N, as listed, or with @HOST", shown(input),
+                          machines.size()));
+}
+
+}  // namespace gpureport

@@ -1,0 +1,41 @@
+// Reading the INPUT arguments, with their `#2` and `@host`.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpureport/machine.hpp"
+#include "gpureport/parse.hpp"
+
+namespace gpureport {
+
+bool input_exists(const std::string& input);
+
+struct Reading {
+  std::vector<FileOutcome> files;
+  bool failed = false;  ///< Something could not be read, and standard error has said so.
+
+  /// Why nothing was found.
+  [[nodiscard]] std::string emptiness(std::span<const std::string> inputs) const;
+};
+
+/// Delivers all that can be read, and shows progress once that takes a while. No input means standard input.
+Reading read_inputs(std::span<const std::string> inputs, const ParseOptions& options,
+                    const std::function<void(std::vector<Report>)>& take);
+
+/// The same, all at once.
+Reading read_inputs(std::span<const std::string> inputs, const ParseOptions& options,
+                    std::vector<Report>& reports);
+
+/// At least one. Throws Error if any of the input cannot be read.
+std::vector<Machine> machines_in(const std::string& input, const ParseOptions& options);
+
+/// Throws Error, after listing them, if the input holds several.
+Machine one_machine_in(const std::string& input, const ParseOptions& options);
+
+/// Lists the machines with what to type for each, and throws Error.
+[[noreturn]] void ask_to_choose(const std::string& input, std::span<const Machine> machines);
+
+}  // namespace gpureport

@@ -1,0 +1,66 @@
+#include "cli/terminal.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "gpureport/error.hpp"
+#include "support/printable.hpp"
+
+namespace gpureport {
+namespace {
+
+std::atomic<bool> status_is_shown = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+void write_error_stream(const std::string& text) {
+  std::fputs(text.c_str(), stderr);
+}  // NOLINT(cert-err33-c): there is nowhere left to tell.
+
+std::string_view environment(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (text.empty()) return;
+  clear_status();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  if (errno == EPIPE) std::_Exit(128 + SIGPIPE);
+  throw Error("cannot write the output: " + std::generic_category().message(errno));
+}
+
+void print(const Document& document, const Style& style) {
+  print(style.format == Format::html       ? to_html(document)
+        : style.format == Format::markdown ? to_markdown(document)
+                                           : to_text(document, style.colour));
+}
+
+void complain(std::string_view message) {
+  clear_status();
+  write_error_stream("gpureport: " + printable(message) + '\n');
+}
+
+bool wants_colour() {
+  return isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+}
+
+void show_status(std::string_view text) {
+  constexpr std::size_t widest = 78;
+  static const bool on_terminal = isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb";
+  if (!on_terminal) return;
+  write_error_stream('\r' + printable(text.substr(0, widest)) + "\x1b[K");
+  status_is_shown = true;
+}
+
+void clear_status() {
+  if (status_is_shown.exchange(false)) write_error_stream("\r\x1b[K");
+}
+
+}  // namespace gpureport

@@ -1,0 +1,24 @@
+// Standard output and standard error.
+#pragma once
+
+#include <string_view>
+
+#include "render/document.hpp"
+#include "render/report_writer.hpp"
+
+namespace gpureport {
+
+/// Writes to standard output at once. A closed pipe ends the process quietly; a full disk throws Error.
+void print(std::string_view text);
+void print(const Document& document, const Style& style);
+
+/// One line on standard error.
+void complain(std::string_view message);
+
+bool wants_colour();
+
+/// Shows one line on standard error, if that is a terminal, until the next output replaces it.
+void show_status(std::string_view text);
+void clear_status();
+
+}  // namespace gpureport

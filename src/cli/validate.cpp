@@ -1,0 +1,38 @@
+#include "cli/arguments.hpp"
+#include "cli/inputs.hpp"
+#include "cli/terminal.hpp"
+#include "cli/watchdog.hpp"
+#include "render/differences.hpp"
+#include "render/verdict_json.hpp"
+
+namespace gpureport {
+
+Exit run_validate(const Arguments& arguments) {
+  if (arguments.inputs.size() != 1)
+    throw Error("validate takes one input; put a machine's reports in one file or folder");
+  const Machine record = one_machine_in(arguments.inputs.front(), arguments.parse);
+
+  const auto announce = [&](const Validation& validation) {
+    const bool driver_is_down = validation.comparison.compared == 1 && validation.comparison.differs() &&
+                                validation.comparison.differences.front().field == "result";
+    if (arguments.style.format == Format::json) {
+      print(to_json(validation.comparison, validation.remarks));
+    } else if (arguments.quiet || driver_is_down) {
+      print(validation_line(validation));
+    } else {
+      print(validation_document(record, validation, arguments.style.all), arguments.style);
+    }
+    return validation.comparison.differs() ? Exit::no : Exit::yes;
+  };
+  const auto check = [&] {
+    Watchdog watchdog(arguments.timeout_seconds,
+                      [&](const std::string& message) { return announce(driver_failure(message)); });
+    return validate(record, {arguments.compare,
+                             {arguments.device, watchdog.progress()},
+                             !arguments.skip_bandwidth,
+                             arguments.partial});
+  };
+  return announce(check());
+}
+
+}  // namespace gpureport

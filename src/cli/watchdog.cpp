@@ -1,0 +1,42 @@
+#include "cli/watchdog.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "cli/terminal.hpp"
+
+namespace gpureport {
+
+Watchdog::Watchdog(double seconds, std::function<Exit(const std::string&)> give_up)
+    : patience_(seconds),
+      give_up_(std::move(give_up)),
+      thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+
+Progress Watchdog::progress() {
+  return [this](std::string_view step) {
+    const std::lock_guard lock(mutex_);
+    step_ = step;
+    last_progress_ = Clock::now();
+    if (step.starts_with("measuring")) show_status(step);
+  };
+}
+
+void Watchdog::watch(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (Clock::now() < last_progress_ + patience_) {
+    woken_.wait_until(lock, stop, last_progress_ + patience_, [] { return false; });
+    if (stop.stop_requested()) return;
+  }
+  Exit status = Exit::unanswered;
+  try {
+    status = give_up_(
+        fmt::format("the driver did not answer for {:g} s while {}; look for Xid errors in the kernel log",
+                    patience_.count(), step_));
+  } catch (const Error& error) {
+    complain(error.what());
+  }
+  std::_Exit(static_cast<int>(status));
+}
+
+}  // namespace gpureport

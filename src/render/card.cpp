@@ -1,0 +1,196 @@
+#include "render/card.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "record/architectures.hpp"
+#include "record/cuda_errors.hpp"
+#include "record/display.hpp"
+#include "record/fields.hpp"
+
+namespace gpureport {
+namespace {
+
+constexpr std::size_t most_listed = 4;
+
+/// The parts that are not empty, with commas between them.
+std::string listed(std::initializer_list<std::string> parts) {
+  std::string text;
+  for (const std::string& part : parts) text += (text.empty() || part.empty() ? "" : ", ") + part;
+  return text;
+}
+
+/// Empty if the value is absent.
+template <class Member>
+std::string worded(fmt::format_string<std::string> format, const Member& member) {
+  const Value value = to_value(member);
+  return present(value) ? fmt::format(format, display(value)) : "";
+}
+
+std::string either(Device::Flag flag, std::string_view yes, std::string_view no) {
+  return std::string(!flag ? "" : *flag ? yes : no);
+}
+
+Heading heading_of(const Report& report) {
+  constexpr std::array programs{"deviceQuery", "bandwidthTest", "nvbandwidth", "Environment"};
+  std::string text = programs.at(static_cast<std::size_t>(report.kind));
+  if (report.api == Api::driver) text += "Drv";
+  if (!report.time.empty()) text = report.kind == Kind::device_query ? "Query" : "Bandwidth";
+  if (!report.devices.empty()) text += ": " + display_models(report.devices);
+  if (report.result == Result::fail) return {text + " (failed)", Tone::bad};
+  return report.cut_off() ? Heading{text + " (cut off)", Tone::warning} : Heading{text};
+}
+
+std::string places_of(const Report& report, bool all) {
+  std::string text;
+  const std::size_t shown = all ? report.sources.size() : std::min(report.sources.size(), most_listed);
+  for (const Source& source : std::span(report.sources).first(shown)) {
+    text += text.empty() ? display(source) : fmt::format(", {}-{}", source.first_line, source.last_line);
+  }
+  return shown == report.sources.size() ? text
+                                        : fmt::format("{} and {} more", text, report.sources.size() - shown);
+}
+
+std::string missing_from(const Device& device) {
+  std::vector<std::string_view> titles;
+  for (const std::string_view key : {"name", "compute_capability", "global_memory_bytes", "multiprocessors",
+                                     "gpu_clock_mhz", "max_threads_per_block", "compute_mode"}) {
+    const Field<Device>& field = *find_field(device_fields, key);
+    if (!present(field.get(device))) titles.push_back(field.title);
+  }
+  return fmt::to_string(fmt::join(titles, ", "));
+}
+
+Table summary_of(const Device& device) {
+  Table table;
+  if (const auto capability = device.compute_capability) {
+    const Architecture* const known = architecture_of(capability);
+    table.add("Architecture", known != nullptr ? fmt::format("{}, sm_{}", known->name, sm_number(*capability))
+                                               : "unknown, capability " + to_string(*capability));
+  }
+  const auto bytes = memory_bytes(device);
+  table.add("Memory",
+            listed({bytes ? display_bytes(*bytes) : "", either(device.integrated, "shared with the host", ""),
+                    worded("{}-bit", device.memory_bus_bits), worded("{} MHz", device.memory_clock_mhz)}));
+  const auto cores = true_cores(device);
+  const bool guessed = cores && device.cuda_cores && cores != device.cuda_cores;
+  table.add("Processor", listed({device.multiprocessors ? counted(*device.multiprocessors, "SM") : "",
+                                 worded("{} cores", device.cuda_cores) +
+                                     (guessed ? fmt::format(" (truly {})", *cores) : ""),
+                                 worded("{} MHz", device.gpu_clock_mhz)}));
+  table.add("Settings",
+            listed({either(device.ecc_enabled, "ECC on", "ECC off"),
+                    either(device.kernel_time_limit, "kernel time limit", "no kernel time limit"),
+                    either(device.tcc_driver, "TCC", ""), worded("{} compute mode", device.compute_mode)}));
+  table.add("Missing", missing_from(device));
+  return table;
+}
+
+void add_devices(Table& table, const Report& report) {
+  std::vector<std::pair<Table, std::vector<std::uint64_t>>> alike;  // Each led by a row with the name.
+  const auto same = [](const Table& a, const Table& b) {
+    return std::ranges::equal(a.rows, b.rows, {}, &Row::cells, &Row::cells);
+  };
+  for (const Device& device : report.devices) {
+    Table summary = summary_of(device);
+    summary.rows.insert(summary.rows.begin(), {{"GPU", display_models({&device, 1})}});
+    if (alike.empty() || !same(alike.back().first, summary))
+      alike.emplace_back(std::move(summary), std::vector<std::uint64_t>());
+    if (device.index) alike.back().second.push_back(*device.index);
+  }
+  for (auto& [summary, indexes] : alike) {
+    if (!indexes.empty()) summary.rows.front().cells.front() += ' ' + display_ranges(indexes);
+    table.rows.insert(table.rows.end(), summary.rows.begin() + (alike.size() == 1 ? 1 : 0),
+                      summary.rows.end());
+  }
+}
+
+void add_transfers(Table& table, const Report& report, bool all) {
+  std::map<std::tuple<std::optional<Direction>, std::optional<Memory>, std::optional<std::uint32_t>>,
+           std::vector<const Transfer*>>
+      curves;
+  for (const Transfer& transfer : report.transfers)
+    curves[{transfer.direction, transfer.memory, transfer.device}].push_back(&transfer);
+  for (const auto& [key, curve] : curves) {
+    const auto& [direction, memory, device] = key;
+    std::string label = listed(
+        {display_transfer(direction, memory), report.devices.size() > 1 ? worded("GPU {}", device) : ""});
+    const Transfer* const best =
+        std::ranges::max(curve, {}, [](const Transfer* transfer) { return transfer->value; });
+    for (const Transfer* transfer : all ? std::span(curve) : std::span(&best, 1)) {
+      const std::string figure =
+          transfer->value ? fmt::format("{:.1f} {}", *transfer->value,
+                                        transfer->unit ? name_of(*transfer->unit) : "in an unknown unit")
+                          : display_speed(static_cast<double>(transfer->bytes_per_second.value_or(0)));
+      table.add(std::exchange(label, ""),
+                listed({figure + (transfer->size_bytes ? " at " + display_size(*transfer->size_bytes) : ""),
+                        worded("spread {}%", transfer->spread_percent),
+                        !all && curve.size() > 1 ? fmt::format("best of {} sizes", curve.size()) : ""}));
+    }
+  }
+  if (report.cumulative == true && report.device_count > 1U)
+    table.add("Figures", worded("sums over {} GPUs", report.device_count));
+}
+
+void add_summary(Table& table, const Report& report) {
+  if (report.kind == Kind::device_query) add_devices(table, report);
+  table.add(
+      "Versions",
+      listed({worded("driver CUDA {}", report.driver_version), worded("release {}", report.driver_release),
+              worded("runtime {}", report.runtime_version), worded("nvcc {}", report.nvcc_version)}));
+  table.add("Watchdog", listed({report.tdr_level == 0U ? "off" : worded("TdrLevel {}", report.tdr_level),
+                                worded("delay {} s", report.tdr_delay_seconds)}));
+  if (report.device_count == 0U) table.add("GPUs", "none found");
+  if (!report.peer_access.empty()) {
+    table.add("Peer access",
+              fmt::format("{} of {}", std::ranges::count(report.peer_access, true, &PeerAccess::supported),
+                          counted(report.peer_access.size(), "pair")));
+  }
+}
+
+template <class Owner, std::size_t Size>
+void add_fields(Table& table, const Owner& owner, const std::array<Field<Owner>, Size>& fields) {
+  for (const auto& field : fields) {
+    if (field.key != "host" && field.key != "uuid")
+      table.add(std::string(field.title), display(field.get(owner), field.unit));
+  }
+}
+
+void add_every_field(Table& table, const Report& report) {
+  add_fields(table, report, report_fields);
+  for (const Device& device : report.devices) {
+    add_fields(table, device, device_fields);
+    for (const auto& [label, value] : device.extra) table.add(label, value);
+  }
+  for (const PeerAccess& peer : report.peer_access)
+    table.add(fmt::format("Peer access, {} to {}", peer.from, peer.to), display(peer.supported));
+}
+
+/// Without `all`, the first note of each kind stands for the rest.
+void add_notes(Table& table, const Report& report, bool all) {
+  std::string label = "Notes";
+  for (const Note& note : report.notes) {
+    if (!all && &*std::ranges::find(report.notes, note.code, &Note::code) != &note) continue;
+    const auto more = all ? 0 : std::ranges::count(report.notes, note.code, &Note::code) - 1;
+    table.add(std::exchange(label, ""), (note.line != 0 ? fmt::format("line {}: ", note.line) : "") +
+                                            note.message +
+                                            (more != 0 ? fmt::format(" (and {} more)", more) : ""));
+  }
+}
+
+}  // namespace
+
+Document card_of(const Report& report, bool all) {
+  Table table;
+  if (report.time.empty()) table.add("Host", report.host);
+  table.add("Where", places_of(report, all));
+  if (report.error) table.add("Error", describe(*report.error));
+  all ? add_every_field(table, report) : add_summary(table, report);
+  add_transfers(table, report, all);
+  add_notes(table, report, all);
+  return {heading_of(report), std::move(table)};
+}
+
+}  // namespace gpureport

@@ -1,0 +1,209 @@
+#include "render/differences.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <map>
+
+#include "compare/ledger.hpp"
+#include "record/display.hpp"
+#include "record/fields.hpp"
+#include "render/plots.hpp"
+#include "support/printable.hpp"
+
+namespace gpureport {
+namespace {
+
+std::string change_of(const Difference& difference) {
+  const auto* const left = std::get_if<std::uint64_t>(&difference.left.value);
+  const auto* const right = std::get_if<std::uint64_t>(&difference.right.value);
+  const Field<Device>* const field = find_field(device_fields, difference.field);
+  const bool is_amount = named<Direction>(difference.field) ||
+                         (field != nullptr && field->difference_class == DifferenceClass::hardware);
+  if (left == nullptr || right == nullptr || *left == 0 || *left == *right || !is_amount) return {};
+  if (difference.difference_class == DifferenceClass::not_compared) return {};
+  const double percent = 100 * (static_cast<double>(*right) / static_cast<double>(*left) - 1);
+  return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 1 ? 2 : 0);
+}
+
+/// Eight GPUs never measure quite the same, so speeds are alike if they are on the same side of the other's.
+auto likeness_of(const Difference& d) {
+  const bool is_speed =
+      named<Direction>(d.field).has_value() && !d.left.text.empty() && !d.right.text.empty();
+  return std::tuple(d.title, d.difference_class, d.counts, is_speed ? "" : d.left.text,
+                    is_speed ? "" : d.right.text, is_speed && d.counts && d.left.value < d.right.value,
+                    d.meaning);
+}
+
+double gap_of(const Difference& difference) {
+  const auto* const left = std::get_if<std::uint64_t>(&difference.left.value);
+  const auto* const right = std::get_if<std::uint64_t>(&difference.right.value);
+  return left != nullptr && right != nullptr
+             ? std::abs(static_cast<double>(*left) - static_cast<double>(*right))
+             : 0;
+}
+
+std::string group_of(const Difference& difference) {
+  if (difference.difference_class == DifferenceClass::not_compared) return "not compared";
+  const bool ignored = counts_by_default(difference.difference_class) && !difference.counts;
+  return ignored ? "ignored" : std::string(name_of(difference.difference_class));
+}
+
+bool names_several_gpus(std::span<const Difference> differences) {
+  return std::ranges::any_of(differences,
+                             [](const Difference& difference) { return difference.device > 0U; });
+}
+
+std::size_t counting_in(const Comparison& comparison) {
+  return static_cast<std::size_t>(std::ranges::count(comparison.differences, true, &Difference::counts));
+}
+
+/// "41 equal; 1 tolerated (Memory); 3 not compared (...)"
+std::string summary_of(const Comparison& comparison) {
+  constexpr std::size_t most_named = 4;
+  std::size_t equal = comparison.compared;
+  std::vector<std::pair<std::string, std::vector<const Difference*>>> groups;
+  for (const Difference& difference : comparison.differences) {
+    if (difference.counts || difference.difference_class == DifferenceClass::tolerated)
+      equal -= std::min<std::size_t>(equal, 1);
+    if (difference.counts || difference.difference_class == DifferenceClass::equal) continue;
+    if (groups.empty() || groups.back().first != group_of(difference))
+      groups.emplace_back(group_of(difference), 0);
+    groups.back().second.push_back(&difference);
+  }
+  std::string text = fmt::format("{} equal", equal);
+  for (const auto& [group, members] : groups) {
+    std::vector<std::string> names;
+    for (const Difference* member : members) {
+      const bool has_gap =
+          member->field == "global_memory_bytes" && member->difference_class == DifferenceClass::tolerated;
+      const std::string name =
+          member->title +
+          (has_gap ? " by " + display_bytes(static_cast<std::uint64_t>(gap_of(*member))) : "");
+      if (names.size() <= most_named && std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    text += fmt::format("; {} {}", members.size(), group == "placement" ? "only in placement" : group);
+    if (names.size() <= most_named) text += fmt::format(" ({})", fmt::join(names, "; "));
+  }
+  return text + '.';
+}
+
+void add_comparison(Document& document, const Comparison& comparison, Table table, bool several_gpus,
+                    bool all) {
+  std::string group;
+  for (const SharedDifference& shared : share(comparison.differences)) {
+    if (!all && !shared.difference.counts) continue;
+    if (const std::string its_group = group_of(shared.difference); its_group != group)
+      table.rows.push_back({{group = its_group}, "", true});
+    table.rows.push_back(row_of(shared, several_gpus));
+  }
+  if (!table.rows.empty()) document.emplace_back(std::move(table));
+  document.emplace_back(Paragraph{summary_of(comparison) + (all ? "" : " --all lists them."), Tone::faint});
+}
+
+std::string located(const Machine& machine) {
+  const std::string host =
+      machine.host.empty() || (machine.query && !machine.query->time.empty()) ? "" : machine.host + ", ";
+  return describe(machine) + (machine.sources.empty()
+                                  ? ""
+                                  : fmt::format(" ({}{}{})", host, display(machine.sources.front()),
+                                                machine.cut_off ? ", cut off" : ""));
+}
+
+}  // namespace
+
+std::string SharedDifference::title(bool several_gpus) const {
+  return several_gpus && !devices.empty()
+             ? fmt::format("{} (GPU {})", difference.title, display_ranges(devices))
+             : difference.title;
+}
+
+std::vector<SharedDifference> share(std::span<const Difference> differences) {
+  std::vector<SharedDifference> shared;
+  std::map<decltype(likeness_of({})), std::size_t> rows;
+  for (const Difference& difference : differences) {
+    const auto [entry, is_new] = rows.try_emplace(likeness_of(difference), shared.size());
+    SharedDifference& row =
+        is_new ? shared.emplace_back(SharedDifference{difference}) : shared[entry->second];
+    if (gap_of(difference) > gap_of(row.difference)) row.difference = difference;
+    if (difference.device) row.devices.push_back(*difference.device);
+  }
+  for (SharedDifference& row : shared) {
+    std::ranges::sort(row.devices);
+    if (row.devices.size() > 1 && named<Direction>(row.difference.field) && row.difference.meaning.empty())
+      row.difference.meaning = "the widest gap is shown";
+  }
+  return shared;
+}
+
+Row row_of(const SharedDifference& shared, bool several_gpus) {
+  const Difference& difference = shared.difference;
+  const auto shown = [](const Side& side) { return side.text.empty() ? "-" : side.text; };
+  return {
+      {shared.title(several_gpus), shown(difference.left), shown(difference.right), change_of(difference)},
+      difference.meaning};
+}
+
+std::string describe(const Machine& machine) {
+  if (machine.failed_run() != nullptr && machine.devices().empty()) return "a failed run";
+  const std::string models = display_models(machine.devices());
+  return !models.empty() ? models : machine.bandwidth.empty() ? "no GPU shown" : "unnamed GPU";
+}
+
+Document diff_document(const Machine& a, const Machine& b, const Comparison& comparison, bool all) {
+  const std::size_t count = counting_in(comparison);
+  const std::string compared = counted(comparison.compared, "fact");
+  Document document{
+      count == 0 ? Heading{fmt::format("Same: nothing that counts differs in {}", compared), Tone::good}
+                 : Heading{fmt::format("Different: {} of {}", count, compared), Tone::bad}};
+  document.emplace_back(Table{{}, {{{"A", located(a)}}, {{"B", located(b)}}}});
+  add_comparison(document, comparison, {{"", "A", "B", ""}},
+                 std::max(a.devices().size(), b.devices().size()) > 1, all);
+  add_sweep_plots(document, a, b);
+  return document;
+}
+
+Document validation_document(const Machine& record, const Validation& validation, bool all) {
+  const Comparison& comparison = validation.comparison;
+  const std::size_t count = counting_in(comparison);
+  const std::string compared = counted(comparison.compared, "fact");
+  Document document{
+      count == 0 ? Heading{fmt::format("This machine matches the record: {} compared", compared), Tone::good}
+                 : Heading{fmt::format("This machine does not match the record: {} of {}", count, compared),
+                           Tone::bad}};
+  Table about;
+  about.add("Record", located(record));
+  for (const std::string& remark : validation.remarks) about.add("Note", remark);
+  document.emplace_back(std::move(about));
+  add_comparison(document, comparison, {{"", "Record", "Here", ""}},
+                 record.devices().size() > 1 || names_several_gpus(comparison.differences), all);
+  return document;
+}
+
+std::string validation_line(const Validation& validation) {
+  constexpr std::size_t most_named = 3;
+  const Comparison& comparison = validation.comparison;
+  std::vector<std::string> parts;
+  std::size_t more = 0;
+  for (const SharedDifference& shared : share(comparison.differences)) {
+    const Difference& difference = shared.difference;
+    if (!difference.counts) continue;
+    if (parts.size() == most_named) {
+      ++more;
+    } else if (difference.field == "result") {
+      parts.push_back(difference.meaning);
+    } else {
+      parts.push_back(fmt::format("{}: {}, recorded {}",
+                                  shared.title(names_several_gpus(comparison.differences)),
+                                  difference.right.text, difference.left.text));
+    }
+  }
+  if (more != 0) parts.push_back(fmt::format("{} more", more));
+  if (parts.empty()) parts.push_back(counted(comparison.compared, "fact") + " match the record");
+  parts.insert(parts.end(), validation.remarks.begin(), validation.remarks.end());
+  return printable(fmt::format("{}: {}", comparison.differs() ? "FAIL" : "OK", fmt::join(parts, "; "))) +
+         '\n';
+}
+
+}  // namespace gpureport

@@ -1,0 +1,36 @@
+// The answers of diff and validate.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpureport/live.hpp"
+#include "render/document.hpp"
+
+namespace gpureport {
+
+/// One difference, and all the GPUs that differ in that way.
+struct SharedDifference {
+  Difference difference;
+  std::vector<std::uint64_t> devices;
+
+  /// With the GPUs, where the machine has several.
+  [[nodiscard]] std::string title(bool several_gpus) const;
+};
+
+std::vector<SharedDifference> share(std::span<const Difference> differences);
+
+/// The two sides, the change from left to right where it has a size, and the meaning.
+Row row_of(const SharedDifference& shared, bool several_gpus);
+
+/// "2 x Tesla T4"
+std::string describe(const Machine& machine);
+
+Document diff_document(const Machine& a, const Machine& b, const Comparison& comparison, bool all);
+Document validation_document(const Machine& record, const Validation& validation, bool all);
+
+/// The one line that a prolog or a health check logs.
+std::string validation_line(const Validation& validation);
+
+}  // namespace gpureport

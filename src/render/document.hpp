@@ -1,0 +1,57 @@
+// What a command has to say, before it is laid out as text, Markdown or HTML. Its strings may come straight
+// from the input: each writer makes them safe for its medium.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace gpureport {
+
+enum class Tone : std::uint8_t { plain, good, warning, bad, faint };
+
+struct Heading {
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+struct Paragraph {
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+struct Row {
+  std::vector<std::string> cells;
+  std::string remark;
+  bool heads_group = false;
+};
+
+/// Without a header, a list of labels and values under the heading before it.
+struct Table {
+  std::vector<std::string> header;
+  std::vector<Row> rows;
+
+  void add(std::string label, std::string value) {
+    if (!value.empty()) rows.push_back({{std::move(label), std::move(value)}});
+  }
+};
+
+/// Only HTML shows it.
+struct Figure {
+  std::string caption;
+  std::string svg;
+};
+
+using Document = std::vector<std::variant<Heading, Paragraph, Table, Figure>>;
+
+std::string to_text(const Document& document, bool colour);
+std::string to_markdown(const Document& document);
+
+/// One self-contained page without scripts.
+std::string to_html(const Document& document);
+
+std::string escape_html(std::string_view text);
+std::string escape_markdown(std::string_view text);
+
+}  // namespace gpureport

@@ -1,0 +1,75 @@
+#include "render/host_list.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <set>
+
+#include "record/display.hpp"
+#include "support/ascii.hpp"
+
+namespace gpureport {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+/// The name's run of digits with that index.
+std::string_view number_in(std::string_view name, std::size_t index) {
+  for (const char* at = name.begin();; --index) {
+    const char* const begin = std::find_if(at, name.end(), is_digit);
+    at = std::find_if_not(begin, name.end(), is_digit);
+    if (index == 0) return {begin, at};
+  }
+}
+
+/// Of the numbers in names of one shape, the one that tells most of them apart.
+std::size_t most_varied_number(const Names& names) {
+  std::size_t best = 0;
+  std::size_t most = 0;
+  for (std::size_t index = 0; !number_in(names.front(), index).empty(); ++index) {
+    std::set<std::string_view> distinct;
+    for (const std::string_view name : names) distinct.insert(number_in(name, index));
+    if (distinct.size() >= most) best = index;
+    most = std::max(most, distinct.size());
+  }
+  return best;
+}
+
+void fold_shape(const Names& names, std::vector<std::string>& folded) {
+  constexpr std::size_t most_digits = 18;
+  const std::size_t index = most_varied_number(names);
+  const bool padded = std::ranges::any_of(names, [&](std::string_view name) {
+    return number_in(name, index).size() > 1 && number_in(name, index).front() == '0';
+  });
+  std::map<std::tuple<std::string_view, std::string_view, std::size_t>, std::set<std::uint64_t>> families;
+  for (const std::string_view name : names) {
+    const std::string_view digits = number_in(name, index);
+    if (digits.empty() || digits.size() > most_digits) {
+      folded.emplace_back(name);
+    } else {
+      families[{{name.begin(), digits.begin()}, {digits.end(), name.end()}, padded ? digits.size() : 0}]
+          .insert(std::stoull(std::string(digits)));
+    }
+  }
+  for (const auto& [family, numbers] : families) {
+    const auto& [before, after, width] = family;
+    const std::string ranges = display_ranges(std::vector(numbers.begin(), numbers.end()), width);
+    folded.push_back(numbers.size() == 1 ? fmt::format("{}{}{}", before, ranges, after)
+                                         : fmt::format("{}[{}]{}", before, ranges, after));
+  }
+}
+
+}  // namespace
+
+std::string fold_names(std::span<const std::string> names, std::size_t most_characters) {
+  std::map<std::string, Names> by_shape;
+  for (const std::string& name : names) by_shape[without_numbers(name)].push_back(name);
+  std::vector<std::string> folded;
+  for (const auto& [shape, its_names] : by_shape) fold_shape(its_names, folded);
+  std::string text = fmt::to_string(fmt::join(folded, ", "));
+  if (text.size() <= most_characters) return text;
+  return text.substr(0, std::min(text.rfind(',', most_characters), most_characters)) + ",...";
+}
+
+}  // namespace gpureport

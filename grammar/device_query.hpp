@@ -134,7 +134,7 @@ using device_lines = choice<
     line<"Maximum number of threads per multiprocessor", bare<"max_threads_per_multiprocessor">>,
     line<"Maximum number of threads per block", bare<"max_threads_per_block">>,
     line<"Max dimension size of a thread block (x,y,z)", fact<"max_block_dim", triple>>,
-    line<"Max dimension size of a grid size (x,y,z)", fact<"max_grid_dim", triple>>,
+    free_line<"Max dimension size of a grid size", word<"(x,y,z)">, colon, parts<fact<"max_grid_dim", triple>>>,
     line<"Maximum sizes of each dimension of a block", product<"max_block_dim">>,
     line<"Maximum sizes of each dimension of a grid", product<"max_grid_dim">>,
     line<"Maximum memory pitch", bytes<"max_memory_pitch_bytes">>,

@@ -1,26 +1,9 @@
 // The ways in which terminals, mail, web pages and log collectors disguise text.
 #pragma once
 
-#include <utility>
-
 #include "grammar/matchers.hpp"
 
 namespace gpureport::grammar::escapes {
-
-template <literal Text, class = std::make_index_sequence<Text.view().size()>>
-struct exactly;
-
-template <literal Text, std::size_t... Index>
-struct exactly<Text, std::index_sequence<Index...>> : string<Text.characters[Index]...> {};
-
-template <literal Text, class = std::make_index_sequence<Text.view().size()>>
-struct any_case;
-
-template <literal Text, std::size_t... Index>
-struct any_case<Text, std::index_sequence<Index...>> : istring<Text.characters[Index]...> {};
-
-template <literal... Words>
-struct one_word_of : sor<seq<any_case<Words>, not_at<alnum>>...> {};
 
 template <class... Rules>
 struct kept : seq<Rules...> {};
@@ -112,7 +95,7 @@ struct entity
               becomes<"<", exactly<"lt;">>, becomes<">", exactly<"gt;">>, becomes<"'", exactly<"apos;">>,
               becomes<"...", exactly<"hellip;">>, becomes<"x", exactly<"times;">>,
               seq<one<'#'>, at<plus<digit>, one<';'>>, code_point<10, plus<digit>>, one<';'>>,
-              seq<any_case<"#x">, at<plus<xdigit>, one<';'>>, code_point<16, plus<xdigit>>, one<';'>>>> {};
+              seq<one<'#'>, one<'x', 'X'>, at<plus<xdigit>, one<';'>>, code_point<16, plus<xdigit>>, one<';'>>>> {};
 
 struct colour_remnant : seq<opt<sor<exactly<"^[">, exactly<"#033">, exactly<"\\e">, exactly<"\\033">>>,
                             one<'['>, sor<seq<rep_max<12, sor<digit, one<';'>>>, one<'m'>>, one<'K'>>> {};

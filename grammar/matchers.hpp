@@ -1,4 +1,4 @@
-// The two handwritten rules, where PEGTL's combinators fall short: a label and a choice of labels.
+// The handwritten rules, where PEGTL's combinators fall short: gaps, labels, and choices among labels.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstring>
 #include <string_view>
+#include <utility>
 #include <tao/pegtl.hpp>
 #include <tao/pegtl/contrib/analyze_traits.hpp>
 
@@ -30,19 +31,32 @@ struct literal {
 /// Stands for a line break, or a space, where the text is known to have been wrapped.
 inline constexpr char seam = '\v';
 
+inline constexpr auto fillers = [] {
+  std::array<bool, 256> table{};
+  for (const char c : std::string_view(" \t\n\v*|`\\")) table.at(static_cast<std::size_t>(c)) = true;
+  return table;
+}();
+
 /// White space, and the marks that Markdown puts around words.
-constexpr bool is_filler(char c) {
-  constexpr auto table = [] {
-    std::array<bool, 256> fillers{};
-    for (const char filler : std::string_view(" \t\n\v*|`\\"))
-      fillers.at(static_cast<std::size_t>(filler)) = true;
-    return fillers;
-  }();
-  return table[static_cast<unsigned char>(c)];
-}
+constexpr bool is_filler(char c) { return fillers[static_cast<unsigned char>(c)]; }
+
+/// Any run of fillers, or none.
+struct gap {
+  using rule_t = success::rule_t;
+  using subs_t = empty_list;
+
+  template <class Input>
+  static bool match(Input& in) {
+    const char* at = in.current();
+    while (in.end() - at >= 8 && std::memcmp(at, "        ", 8) == 0) at += 8;
+    while (at != in.end() && is_filler(*at)) ++at;
+    in.bump(static_cast<std::size_t>(at - in.current()));
+    return true;
+  }
+};
 
 /// Where `label` ends if it starts at `at`, whatever its spacing and letter case; otherwise null.
-inline const char* match_loosely(std::string_view label, const char* at, const char* end) {
+[[gnu::noinline]] inline const char* match_loosely(std::string_view label, const char* at, const char* end) {
   const char* const begin = at;
   for (const char wanted : label) {
     if (wanted == ' ') continue;
@@ -54,7 +68,7 @@ inline const char* match_loosely(std::string_view label, const char* at, const c
 }
 
 template <literal Label>
-bool is_next(const char* at, const char* end) {
+[[gnu::always_inline]] inline bool is_next(const char* at, const char* end) {
   constexpr std::string_view label = Label.view();
   return static_cast<std::size_t>(end - at) >= label.size() &&
          std::memcmp(at, label.data(), label.size()) == 0;
@@ -69,11 +83,34 @@ struct spelling {
 
   template <class Input>
   static bool match(Input& in) {
-    const char* const end = is_next<Label>(in.current(), in.end())
-                                ? in.current() + Label.view().size()
-                                : match_loosely(Label.view(), in.current(), in.end());
+    if (in.empty() || to_lower(in.peek_char()) != to_lower(Label.view().front())) return false;
+    const char* const end = is_next<Label>(in.current(), in.end()) ? in.current() + Label.view().size()
+                                                                   : match_loosely(Label.view(), in.current(), in.end());
     if (end != nullptr) in.bump(static_cast<std::size_t>(end - in.current()));
     return end != nullptr;
+  }
+};
+
+template <literal Text, class = std::make_index_sequence<Text.view().size()>>
+struct exactly;
+
+template <literal Text, std::size_t... Index>
+struct exactly<Text, std::index_sequence<Index...>> : string<Text.characters[Index]...> {};
+
+/// A whole word, in any letter case.
+template <literal... Words>
+struct one_word_of {
+  using rule_t = any::rule_t;
+  using subs_t = empty_list;
+
+  template <class Input>
+  static bool match(Input& in) {
+    constexpr std::size_t longest = std::max({Words.view().size()...});
+    const char* const limit = in.current() + std::min(in.size(longest + 1), longest + 1);
+    const std::string_view word(in.current(), std::find_if_not(in.current(), limit, [](char c) { return is_alnum(c); }));
+    const bool found = ((word.size() == Words.view().size() && equal_ignoring_case(word, Words.view())) || ...);
+    if (found) in.bump(word.size());
+    return found;
   }
 };
 

@@ -1,11 +1,10 @@
 // The signs by which JSON in a text is known to hold records.
 #pragma once
 
-#include "grammar/escapes.hpp"
+#include "grammar/matchers.hpp"
 
 namespace gpureport::grammar::records {
 
-using escapes::exactly;
 
 template <literal Key, class... Value>
 struct member : seq<one<'"'>, exactly<Key>, one<'"'>, pad<one<':'>, blank>, Value...> {};

@@ -14,8 +14,8 @@ struct labelled : merged<nvbandwidth::lines, device_query::device_lines, device_
 /// Stops where a label could start: at the next word, even one glued to this one.
 struct other_text : sor<seq<plus<upper>, star<lower>>, plus<lower>, plus<digit>, any> {};
 
-struct reports : star<sor<plus<filler>, labelled,
-                          seq<at<digit>, sor<bandwidth_test::row, nvbandwidth::figures>>, other_text>> {};
+struct reports
+    : seq<gap, star<sor<labelled, seq<at<digit>, sor<bandwidth_test::row, nvbandwidth::figures>>, other_text>, gap>> {};
 
 /// What follows a label inside a string in source code.
 struct end_of_string_literal

@@ -9,7 +9,6 @@ namespace gpureport::grammar {
 // Spacing
 
 struct filler : one<' ', '\t', '\n', seam, '*', '|', '`', '\\'> {};
-struct gap : star<filler> {};
 struct seams : plus<one<seam>> {};
 struct line_end : at<star<not_at<one<'\n'>>, filler>, sor<one<'\n'>, eof>> {};
 

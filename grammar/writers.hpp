@@ -2,12 +2,10 @@
 // host: the lines around it decide whether it is one.
 #pragma once
 
-#include "grammar/escapes.hpp"
+#include "grammar/matchers.hpp"
 
 namespace gpureport::grammar::writers {
 
-using escapes::exactly;
-using escapes::one_word_of;
 
 // What changes from line to line, and so names no writer
 
@@ -33,7 +31,7 @@ struct host : name {};
 struct path_host : list<name, one<'/', ','>> {};
 struct tag_end : sor<one<' ', '\t'>, eof> {};
 
-struct colon_tag : seq<not_at<program>, host, one<':'>, tag_end> {};           // gpu017:
+struct colon_tag : seq<at<name, one<':'>>, not_at<program>, host, one<':'>, tag_end> {};           // gpu017:
 struct bar_tag : seq<not_at<digit>, host, star<blank>, one<'|'>, tag_end> {};  // worker_1  |
 struct channel : seq<one<'<'>, level, one<'>'>> {};                            // [1,0]<stdout>:
 struct bracket_tag : seq<one<'['>, path_host, one<']'>, opt<channel>, opt<one<':'>>, opt<one<' '>>> {
@@ -43,8 +41,7 @@ struct syslog_tag : seq<at<alpha>, host, blank, process> {};  // gpu017 prolog[4
 
 struct tag : sor<colon_tag, bar_tag, bracket_tag> {};
 
-struct tagged_line
-    : seq<star<blank>, sor<seq<plus<stamp, star<blank>>, sor<tag, syslog_tag>>, seq<not_at<stamp>, tag>>> {};
+struct tagged_line : seq<star<blank>, if_then_else<plus<stamp, star<blank>>, sor<tag, syslog_tag>, tag>> {};
 
 // Ansible names a host once, above its output.
 

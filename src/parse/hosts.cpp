@@ -39,7 +39,7 @@ std::optional<NamedHost> host_named_by(std::string_view line) {
 
 }  // namespace
 
-std::optional<Tag> tag_of(std::string_view line) {
+[[gnu::flatten]] std::optional<Tag> tag_of(std::string_view line) {
   TextInput in(line.data(), line.size(), "");
   NamedHost named;
   if (!pegtl::parse<w::tagged_line, action>(in, named)) return std::nullopt;

@@ -31,7 +31,7 @@ template <Role TokenRole>
 struct make_token : pegtl::maybe_nothing {
   template <class Rule, pegtl::apply_mode A, pegtl::rewind_mode, template <class...> class Action,
             template <class...> class Control>
-  static bool match(TextInput& in, TokenBuilder& builder) {
+  [[gnu::flatten]] static bool match(TextInput& in, TokenBuilder& builder) {
     const char* const begin = in.current();
     return match_and_commit<Rule, A, Action, Control>(in, builder, [&](const auto& before) {
       builder.add_token(TokenRole, {begin, in.current()}, before);

@@ -49,7 +49,7 @@ struct Page {
   }
 
   [[nodiscard]] std::string_view slice(std::size_t begin, std::size_t end) const {
-    return std::string_view(text).substr(begin, end - begin);
+    return {text.data() + begin, end - begin};
   }
 
   [[nodiscard]] std::string_view line(std::size_t index) const {

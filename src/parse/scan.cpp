@@ -7,16 +7,18 @@
 #include <bit>
 #include <cstring>
 
+#include "support/byte_vector.hpp"
+
 namespace gpureport {
 namespace {
 
 using namespace std::string_view_literals;
 
 /// Any three neighbouring lines of a report hold one, and every line that is a report by itself does.
-/// Those without a space survive markup between the words.
+/// Those without a space survive markup between the words. Each starts with letters that are rare in logs.
 constexpr std::array anchors{
     // deviceQuery
-    "deviceQuery"sv, "Query (Runtime"sv, "Query (Driver"sv, "Capable dev"sv, "supporting CUDA"sv,
+    "eviceQuery"sv, "Query (Runtime"sv, "Query (Driver"sv, "Capable dev"sv, "supporting CUDA"sv,
     "that support CUDA"sv, "/ Runtime Ver"sv, "Major/Minor"sv, "revision number"sv, "of global memory"sv,
     "ultiprocessor"sv, "Clock rate:"sv, "Bus Width:"sv, "L2 Cache Size"sv, "Texture Dim"sv, "Texture Size"sv,
     "of constant mem"sv, "per block:"sv, "Warp size:"sv, "(x,y,z): ("sv, "each dimension of"sv,
@@ -24,15 +26,15 @@ constexpr std::array anchors{
     "for Surfaces"sv, "ECC support"sv, "Addressing (UVA)"sv, "ute Preemption"sv, "Kernel Launch:"sv,
     "location ID"sv, "Compute Mode:"sv, "Peer access from"sv, "(P2P) access"sv,
     // Failures
-    "GetDeviceCount"sv, "GetDeviceProp"sv, "cuInit(0) ret"sv, "exited with exit"sv, "UNREACHABLE!"sv,
+    "eviceCount returned"sv, "eviceCount FAILED"sv, "erties returned"sv, "cuInit(0) ret"sv, "exited with exit"sv, "UNREACHABLE!"sv,
     // bandwidthTest and nvbandwidth
     "bandwidthTest"sv, "Bandwidth Test"sv, "Bandwidth,"sv, "Bandwidth("sv, "Bandwidth for"sv,
     "Size (Bytes)"sv, "nvbandwidth"sv, "_memcpy_ce"sv, "_local_copy"sv,
     // The environment
-    "NVIDIA-SMI"sv, "ialize NVML"sv, "handle for GPU"sv, "No devices were"sv, "ion tools, rel"sv,
+    "NVIDIA-SMI"sv, "ialize NVML"sv, "handle for GPU"sv, "vices were found"sv, "ion tools, rel"sv,
     "TdrLevel\"="sv, "TdrDelay\"="sv, "TdrLevel  "sv, "TdrDelay  "sv, "TdrLevel :"sv, "TdrDelay :"sv,
     // Records
-    "\"gpureport/"sv, "\"reports\":"sv, "\"device_query\""sv, "\"bandwidth_test\""sv,
+    "\"gpureport/"sv, "\"reports\":"sv, "vice_query\""sv, "\"bandwidth_test\""sv,
     // UTF-16 appended to other text, and full-width letters
     "C\0U\0D\0A\0 \0"sv, "ＣＵＤＡ"sv};
 
@@ -41,7 +43,8 @@ constexpr std::size_t stride = 5;
 static_assert(std::ranges::min(anchors, {}, &std::string_view::size).size() >= probe_bytes + stride - 1);
 
 constexpr unsigned case_bit = 0x20;
-constexpr unsigned hash_bits = 14;
+constexpr unsigned hash_bits = 16;
+constexpr std::size_t chains = 1024;
 
 constexpr std::size_t hash_of(std::uint64_t eight_bytes) {
   constexpr unsigned spare_bits = 64 - 8 * probe_bytes;
@@ -59,7 +62,8 @@ struct Index {
     std::uint16_t next;
   };
 
-  std::array<std::uint16_t, std::size_t{1} << hash_bits> first{};
+  std::array<std::uint8_t, std::size_t{1} << hash_bits> is_used{};  // Sparse, so that few probes pass by chance.
+  std::array<std::uint16_t, chains> first{};
   std::array<Place, anchors.size() * stride + 1> places{};  // Zero ends a chain.
 };
 
@@ -70,7 +74,9 @@ constexpr Index index = [] {
     for (std::size_t offset = 0; offset < stride; ++offset) {
       std::array<char, sizeof(std::uint64_t)> probe{};
       std::ranges::copy(anchors.at(anchor).substr(offset, probe_bytes), probe.begin());
-      std::uint16_t& head = built.first.at(hash_of(std::bit_cast<std::uint64_t>(probe)));
+      const std::size_t hash = hash_of(std::bit_cast<std::uint64_t>(probe));
+      built.is_used.at(hash) = 1;
+      std::uint16_t& head = built.first.at(hash % chains);
       built.places.at(++count) = {static_cast<std::uint8_t>(anchor), static_cast<std::uint8_t>(offset), head};
       head = count;
     }
@@ -78,21 +84,21 @@ constexpr Index index = [] {
   return built;
 }();
 
-std::uint16_t candidates_at(const char* at, std::size_t available = sizeof(std::uint64_t)) {
+std::size_t hash_at(const char* at, std::size_t available = sizeof(std::uint64_t)) {
   std::uint64_t bytes = 0;
   std::memcpy(&bytes, at, std::min(available, sizeof bytes));
-  return index.first[hash_of(bytes)];
+  return hash_of(bytes);
 }
 
-bool is_in_anchor(std::string_view text, std::size_t at, std::uint16_t candidates) {
+bool is_in_anchor(std::string_view text, std::size_t at, std::size_t hash) {
   const auto alike = [](char seen, char wanted) {
     return seen == wanted || (wanted >= 'A' && (seen ^ wanted) == case_bit);
   };
-  for (; candidates != 0; candidates = index.places[candidates].next) {
-    const auto [anchor, offset, next] = index.places[candidates];
-    if (at >= offset &&
-        std::ranges::equal(text.substr(at - offset, anchors[anchor].size()), anchors[anchor], alike))
-      return true;
+  for (std::uint16_t place = index.first[hash % chains]; place != 0; place = index.places[place].next) {
+    const auto [anchor, offset, next] = index.places[place];
+    if (at < offset) continue;
+    const std::string_view seen = text.substr(at - offset, anchors[anchor].size());
+    if (seen == anchors[anchor] || std::ranges::equal(seen, anchors[anchor], alike)) return true;
   }
   return false;
 }
@@ -107,14 +113,13 @@ void scan(std::string_view text, Found found) {
     for (; at + block + sizeof(std::uint64_t) <= text.size(); at += block) {
       unsigned any = 0;
       for (std::size_t probe = 0; probe < block; probe += stride)
-        any |= candidates_at(text.data() + at + probe);
+        any |= index.is_used[hash_at(text.data() + at + probe)];
       if (any != 0) break;
     }
     for (const std::size_t end = at + block; at < end && at + probe_bytes <= text.size(); at += stride) {
       const std::size_t left = text.size() - at;
-      const auto candidates =
-          left >= sizeof(std::uint64_t) ? candidates_at(&text[at]) : candidates_at(&text[at], left);
-      if (candidates != 0 && is_in_anchor(text, at, candidates) && !found(at)) return;
+      const std::size_t hash = left >= sizeof(std::uint64_t) ? hash_at(&text[at]) : hash_at(&text[at], left);
+      if (index.is_used[hash] != 0 && is_in_anchor(text, at, hash) && !found(at)) return;
     }
   }
 }
@@ -135,18 +140,16 @@ bool has_anchor(std::string_view text) {
 }
 
 std::size_t count_lines(std::string_view text) {
-  // Compilers turn sums that fit a byte into vector code, which `std::count` with its wide sum defeats.
-  constexpr std::size_t lanes = 64;
-  constexpr std::size_t most_rounds = 255;
+  constexpr std::size_t block = 4 * sizeof(ByteVector);
+  constexpr std::size_t most_blocks = 31;  // More could overflow a byte of the sums.
   std::size_t count = 0;
-  while (text.size() >= lanes) {
-    std::array<std::uint8_t, lanes> sums{};
-    for (std::size_t round = std::min(text.size() / lanes, most_rounds); round != 0; --round) {
-      for (std::size_t lane = 0; lane < lanes; ++lane)
-        sums[lane] += static_cast<std::uint8_t>(text[lane] == '\n');
-      text.remove_prefix(lanes);
+  while (text.size() >= block) {
+    ByteVector sums{};
+    for (std::size_t blocks = std::min(text.size() / block, most_blocks); blocks != 0; --blocks) {
+      for (std::size_t at = 0; at < block; at += sizeof sums) sums -= load_bytes(&text[at]) == '\n';
+      text.remove_prefix(block);
     }
-    for (const std::uint8_t sum : sums) count += sum;
+    for (const std::uint8_t sum : std::bit_cast<std::array<std::uint8_t, sizeof sums>>(sums)) count += sum;
   }
   return count + static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }

@@ -5,6 +5,7 @@
 
 #include "grammar/escapes.hpp"
 #include "parse/pegtl.hpp"
+#include "support/byte_vector.hpp"
 
 namespace gpureport {
 namespace {
@@ -90,22 +91,6 @@ struct action<e::output_content> {
   }
 };
 
-/// Whether any two neighbouring bytes pass the test. Without an early exit, compilers vectorise the loop.
-template <class Test>
-bool any_pair(std::string_view text, Test test) {
-  std::uint8_t found = text.empty() ? 0 : test(static_cast<std::uint8_t>(text.back()), std::uint8_t{'\n'});
-  for (std::size_t at = 1; at < text.size(); ++at) {
-    found |= test(static_cast<std::uint8_t>(text[at - 1]), static_cast<std::uint8_t>(text[at]));
-  }
-  return found != 0;
-}
-
-/// One if the byte is among the characters. Unlike `||`, it has no branch.
-template <char... Characters>
-constexpr std::uint8_t is(std::uint8_t byte) {
-  return (static_cast<std::uint8_t>(byte == Characters) | ...);
-}
-
 template <class Rule>
 void rewrite(Page& page, Repair repair) {
   const std::string text = rewritten<Rule>(page.text);
@@ -138,9 +123,9 @@ void rewrite(Page& page, Repair repair) {
 }  // namespace
 
 bool may_be_escaped(std::string_view text) {
-  return any_pair(text, [](std::uint8_t first, std::uint8_t second) -> std::uint8_t {
-    const std::uint8_t control = static_cast<std::uint8_t>(first < ' ') ^ is<'\n', '\t'>(first);
-    return control | is<'\\'>(first) | (is<'"'>(first) & is<':', ',', ' ', ']'>(second));
+  return any_pair(text, [](ByteVector first, ByteVector second) {
+    const ByteVector control = (first >= 0) & (first < ' ') & ~is_one_of<'\n', '\t'>(first);
+    return control | (first == '\\') | ((first == '"') & is_one_of<':', ',', ' ', ']'>(second));
   });
 }
 
@@ -159,9 +144,8 @@ std::optional<std::string> lines_in_strings(std::string_view line) {
 }
 
 void remove_markup(Page& page) {
-  const bool suspect = any_pair(page.text, [](std::uint8_t first, std::uint8_t second) -> std::uint8_t {
-    return static_cast<std::uint8_t>(first >> 7U) | is<'&', '#', '['>(first) |
-           (is<'<', '='>(first) & static_cast<std::uint8_t>(is<' ', '('>(second) == 0));
+  const bool suspect = any_pair(page.text, [](ByteVector first, ByteVector second) {
+    return (first < 0) | is_one_of<'&', '#', '['>(first) | (is_one_of<'<', '='>(first) & ~is_one_of<' ', '('>(second));
   });
   if (!suspect) return;
   // `=` at the end of a line proves nothing: a plain wrap can leave one there.

@@ -21,11 +21,7 @@ void append_number(std::string& out, Number number) {
 
 JsonWriter& JsonWriter::key(std::string_view key) {
   separate();
-  out_ += '"';
-  out_ += key;
-  out_ += '"';
-  out_ += ':';
-  if (spaced_) out_ += ' ';
+  out_.append("\"").append(key).append(spaced_ ? std::string_view("\": ") : std::string_view("\":"));
   place_ = Place::after_key;
   return *this;
 }

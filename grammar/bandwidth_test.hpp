@@ -8,10 +8,10 @@ namespace gpureport::grammar::bandwidth_test {
 using memory = fact<"memory", sor<means<"pinned", spelling<"Pinned">>,
                                   means<"pageable", sor<spelling<"Pageable">, spelling<"Paged">>>>>;
 using unit = fact<"unit", sor<phrase<"MB/s">, phrase<"GB/s">>>;
-using write_combined = fact<"write_combined", truth<true, success>>;
+using write_combined = affirms<"write_combined">;
 
 /// Up to CUDA 4.2 the heading itself named the memory.
-using old_layout = fact<"old_layout", truth<true, success>>;
+using old_layout = affirms<"old_layout">;
 
 struct heading_details : sor<seq<word<"for">, memory, word<"memory">, old_layout>,
                              seq<mark<','>, fact<"device_count", number, word<"Device(s)">>,
@@ -19,13 +19,13 @@ struct heading_details : sor<seq<word<"for">, memory, word<"memory">, old_layout
                              not_at<star<blank>, sor<alnum, one<'(', ':'>>>> {};
 
 template <literal Opening, literal Direction>
-using heading = token<Role::heading, Opening, fact<"direction", means<Direction, success>>, heading_details>;
+using heading = token<Role::heading, Opening, implies<"direction", Direction>, heading_details>;
 
 template <literal Opening, literal Mode>
-using mode = token<Role::mode, Opening, fact<"mode", means<Mode, success>>>;
+using mode = token<Role::mode, Opening, implies<"mode", Mode>>;
 
 template <literal Opening, literal Memory>
-using transfers = token<Role::memory, Opening, fact<"memory", means<Memory, success>>>;
+using transfers = token<Role::memory, Opening, implies<"memory", Memory>>;
 
 template <class Break>
 using figure = fact<"value", decimal<digits<Break>, digit>, not_at<opt<one<'.'>>, digit>>;
@@ -41,9 +41,8 @@ using row =
 using csv_direction =
     fact<"direction", sor<means<"host_to_device", spelling<"H2D">>, means<"device_to_host", spelling<"D2H">>,
                           means<"device_to_device", spelling<"D2D">>>>;
-struct csv_result
-    : seq<word<", Bandwidth =">, figure<any_break>, unit, word<", Time =">, disable<gap, any_decimal>,
-          word<"s, Size =">, fact<"size_bytes", number, word<"bytes">>> {};
+struct csv_result : seq<figure<any_break>, unit, word<", Time =">, disable<gap, any_decimal>,
+                        word<"s, Size =">, fact<"size_bytes", number, word<"bytes">>> {};
 
 /// CUDA 2.2 printed one line of sizes and one of figures.
 struct csv_columns : seq<plus<mark<','>, fact<"size_bytes", number>>, opt<mark<','>>, word<"Bandwidth (">,
@@ -70,7 +69,7 @@ using lines = choice<
     token<Role::row, "Transfer size (Bytes)", csv_columns>,
     token<Role::table_header, "Transfer Size (Bytes)", star<column_space>, parts<seq<word<"Bandwidth(">, unit>>, opt<mark<')'>>>,
     token<Role::csv_row, "bandwidthTest-", csv_direction, opt<mark<'-'>, memory>, opt<word<"-WriteCombined">, write_combined>,
-          parts<csv_result>, opt<word<", NumDevsUsed =">, bare<"device_count">>>,
+          word<", Bandwidth =">, parts<csv_result>, opt<word<", NumDevsUsed =">, bare<"device_count">>>,
 
     token<Role::disclaimer, "NOTE: The CUDA Samples",
           opt<word<"are not meant for performance measurements.">, opt<word<"Results may vary when GPU Boost is enabled.">>>>,

@@ -181,7 +181,7 @@ struct linking : sor<seq<word<") version (CUDART">, sor<word<"static">, word<"dy
 template <class... Noun>
 using count = fact<"device_count", number, Noun...>;
 
-using no_devices = fact<"device_count", zero>;
+using no_devices = states<"device_count", zero>;
 
 struct one_line_name : up_to<255, one<'"'>, not_one<'\n'>> {};
 struct wrapped_name : up_to<120, one<'"'>, not_one<':'>> {};
@@ -193,9 +193,10 @@ struct peer_gpu
 
 struct peer_access : parts<seq<peer_gpu<"from">, word<"->">, peer_gpu<"to">, colon, flag<"supported">>> {};
 
-struct listed_name_end : sor<one<',', '\n'>, spelling<"Result =">, eof> {};
+struct after_listed_name : sor<one<',', '['>, spelling<"Result =">, spelling<"PASSED">, spelling<"CUDA">> {};
 struct listed_name
-    : seq<opt<mark<','>>, word<"Device">, opt<disable<number>>, mark<'='>, up_to<120, listed_name_end>> {};
+    : seq<opt<mark<','>>, word<"Device">, opt<disable<number>>, mark<'='>,
+          sor<up_to<60, after_listed_name, sor<name_character, one<'\n'>>>, up_to<120, line_end>>> {};
 
 // clang-format off
 using frame = choice<
@@ -222,7 +223,7 @@ using frame = choice<
 
     token<Role::query_failure, "cudaGetDeviceCount", returned<"cudaGetDeviceCount">>,
     token<Role::query_failure, "cuInit(0)", returned<"cuInit">>,
-    token<Role::query_failure, "cudaGetDeviceCount FAILED", fact<"call", means<"cudaGetDeviceCount", success>>,
+    token<Role::query_failure, "cudaGetDeviceCount FAILED", implies<"call", "cudaGetDeviceCount">,
           fact<"message", phrase<"CUDA Driver and Runtime version may be mismatched.">>>>;
 // clang-format on
 

@@ -20,10 +20,10 @@ struct registry_value
     : sor<fact<Key, word<"\"=dword:">, at<rep<8, xdigit>>, hexadecimal>,
           fact<Key, word<"REG_DWORD 0x">, hexadecimal, not_at<eof>>, seq<mark<':'>, bare<Key>, line_end>> {};
 
-using from_smi = fact<"call", means<"nvidia-smi", success>>;
+using from_smi = implies<"call", "nvidia-smi">;
 
 template <literal Message>
-using smi_failure = token<Role::environment, Message, from_smi, fact<"message", means<Message, success>>>;
+using smi_failure = token<Role::environment, Message, from_smi, implies<"message", Message>>;
 
 // clang-format off
 using lines = choice<

@@ -60,11 +60,8 @@ struct whole_string : at<other_string> {};
 struct output_member : seq<sor<seq<one<'"'>, output_key, one<'"'>, pad<one<':'>, blank>>,
                                seq<other_string, pad<one<':'>, blank>, has_line_break>>,
                            whole_string, output_string> {};
-struct output_element
-    : seq<sor<bof, one<'[', ','>>, star<blank>,
-          sor<at<other_string, star<blank>, one<',', ']'>>,
-              at<at<one<'"'>, star<not_one<'"', '\\'>>, one<'\\'>>, other_string, star<blank>, eof>>,
-          output_string> {};
+struct output_element : seq<sor<bof, one<'[', ','>>, star<blank>,
+                            at<other_string, star<blank>, sor<one<',', ']'>, eof>>, output_string> {};
 
 /// A line of JSON in which some strings hold a program's output.
 struct json_line : star<sor<output_element, output_member, other_string, seq<one<'\\'>, any>, any>> {};
@@ -95,7 +92,8 @@ struct entity
               becomes<"<", exactly<"lt;">>, becomes<">", exactly<"gt;">>, becomes<"'", exactly<"apos;">>,
               becomes<"...", exactly<"hellip;">>, becomes<"x", exactly<"times;">>,
               seq<one<'#'>, at<plus<digit>, one<';'>>, code_point<10, plus<digit>>, one<';'>>,
-              seq<one<'#'>, one<'x', 'X'>, at<plus<xdigit>, one<';'>>, code_point<16, plus<xdigit>>, one<';'>>>> {};
+              seq<one<'#'>, one<'x', 'X'>, at<plus<xdigit>, one<';'>>, code_point<16, plus<xdigit>>,
+                  one<';'>>>> {};
 
 struct colour_remnant : seq<opt<sor<exactly<"^[">, exactly<"#033">, exactly<"\\e">, exactly<"\\033">>>,
                             one<'['>, sor<seq<rep_max<12, sor<digit, one<';'>>>, one<'m'>>, one<'K'>>> {};

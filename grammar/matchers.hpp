@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstring>
 #include <string_view>
-#include <utility>
 #include <tao/pegtl.hpp>
 #include <tao/pegtl/contrib/analyze_traits.hpp>
+#include <utility>
 
 #include "support/ascii.hpp"
 
@@ -84,8 +84,9 @@ struct spelling {
   template <class Input>
   static bool match(Input& in) {
     if (in.empty() || to_lower(in.peek_char()) != to_lower(Label.view().front())) return false;
-    const char* const end = is_next<Label>(in.current(), in.end()) ? in.current() + Label.view().size()
-                                                                   : match_loosely(Label.view(), in.current(), in.end());
+    const char* const end = is_next<Label>(in.current(), in.end())
+                                ? in.current() + Label.view().size()
+                                : match_loosely(Label.view(), in.current(), in.end());
     if (end != nullptr) in.bump(static_cast<std::size_t>(end - in.current()));
     return end != nullptr;
   }
@@ -107,8 +108,10 @@ struct one_word_of {
   static bool match(Input& in) {
     constexpr std::size_t longest = std::max({Words.view().size()...});
     const char* const limit = in.current() + std::min(in.size(longest + 1), longest + 1);
-    const std::string_view word(in.current(), std::find_if_not(in.current(), limit, [](char c) { return is_alnum(c); }));
-    const bool found = ((word.size() == Words.view().size() && equal_ignoring_case(word, Words.view())) || ...);
+    const std::string_view word(in.current(),
+                                std::find_if_not(in.current(), limit, [](char c) { return is_alnum(c); }));
+    const bool found =
+        ((word.size() == Words.view().size() && equal_ignoring_case(word, Words.view())) || ...);
     if (found) in.bump(word.size());
     return found;
   }

@@ -5,7 +5,6 @@
 
 namespace gpureport::grammar::records {
 
-
 template <literal Key, class... Value>
 struct member : seq<one<'"'>, exactly<Key>, one<'"'>, pad<one<':'>, blank>, Value...> {};
 

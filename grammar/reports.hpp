@@ -15,7 +15,8 @@ struct labelled : merged<nvbandwidth::lines, device_query::device_lines, device_
 struct other_text : sor<seq<plus<upper>, star<lower>>, plus<lower>, plus<digit>, any> {};
 
 struct reports
-    : seq<gap, star<sor<labelled, seq<at<digit>, sor<bandwidth_test::row, nvbandwidth::figures>>, other_text>, gap>> {};
+    : seq<gap, star<sor<labelled, seq<at<digit>, sor<bandwidth_test::row, nvbandwidth::figures>>, other_text>,
+                    gap>> {};
 
 /// What follows a label inside a string in source code.
 struct end_of_string_literal

@@ -38,7 +38,7 @@ using error_text =
 struct arrow : word<"->"> {};
 
 template <literal Call>
-struct returned : seq<word<"returned">, fact<"call", means<Call, success>>,
+struct returned : seq<word<"returned">, implies<"call", Call>,
                       sor<fact<"code", number, at<arrow>>, bare<"code">>, opt<arrow, parts<error_text>>> {};
 
 struct code_mark : spelling<"code="> {};
@@ -49,8 +49,8 @@ using pass = fact<"result", means<"pass", word<Word>, not_at<alpha>>>;
 template <literal Word>
 using fail = fact<"result", means<"fail", word<Word>, not_at<alpha>>>;
 
-using passed = fact<"result", means<"pass", success>>;
-using failed = fact<"result", means<"fail", success>>;
+using passed = implies<"result", "pass">;
+using failed = implies<"result", "fail">;
 
 // clang-format off
 using sample_lines = choice<
@@ -70,11 +70,12 @@ using sample_lines = choice<
     token<Role::stderr_failure, "checkCudaErrors() Driver API error =", fact<"code", number, mark<'"'>>, error_text,
           opt<mark<'"'>, word<"from file <">, fact<"file", text<up_to<300, one<'>'>>>>, word<">, line">, disable<number>>>,
 
-    token<Role::chatter, "test results">,
+    token<Role::chatter, "[", up_to<40, one<']'>>, one<']'>, opt<mark<'-'>>, word<"test results">>,
     token<Role::chatter, "Press ENTER to exit">,
+    token<Role::chatter, "CategoryInfo", star<not_one<'\n'>>>,
     token<Role::chatter, "Press <Enter> to Quit">,
     // PowerShell's complaint repeats the line that was pasted into it, or a part of that line.
-    token<Role::chatter, "At line:", plus<digit>, word<"char:">, plus<digit>, mark<'+'>, star<not_one<'\n'>>>>;
+    token<Role::chatter, "At line:", plus<digit>, word<"char:">, up_to<200, seq<one<'+'>, blank, not_one<'\n'>>>, star<not_one<'\n'>>>>;
 // clang-format on
 
 }  // namespace gpureport::grammar

@@ -34,7 +34,10 @@ struct unlabelled : seq<Rules...> {};
 
 /// The value that `Rules` read is the token's `Key`. Several numbers make a list.
 template <literal Key, class... Rules>
-struct fact : seq<gap, Rules...> {};
+struct states : seq<Rules...> {};
+
+template <literal Key, class... Rules>
+using fact = states<Key, gap, Rules...>;
 
 /// `Rules` stand for this value.
 template <literal Name, class... Rules>
@@ -49,6 +52,13 @@ struct text : seq<Rules...> {};
 /// Words whose value is their own clean spelling.
 template <literal Text>
 using phrase = means<Text, word<Text>>;
+
+/// A fact that the words before it give.
+template <literal Key, literal Name>
+using implies = states<Key, means<Name, success>>;
+
+template <literal Key>
+using affirms = states<Key, truth<true, success>>;
 
 struct zero : success {};
 
@@ -82,7 +92,8 @@ struct open_ended : success {};
 
 template <literal Key, class... Before>
 struct bare
-    : sor<fact<Key, Before..., gap, digits<any_break, 1>, number_end, open_ended>,
+    : sor<fact<Key, Before..., gap, digits<any_break, 1>, number_end, not_at<star<blank>, lower, lower>,
+               open_ended>,
           fact<Key, Before..., gap,
                sor<seq<at<one<'0'>, eof>, unbroken_digits>, seq<unbroken_digits, number_end>>, open_ended>> {
 };
@@ -102,7 +113,7 @@ struct version : seq<version_digits, not_at<opt<one<'.'>>, digit>> {};
 struct cuda_version : seq<version> {};
 
 /// A version as one number, such as 13000.
-struct api_level : seq<digits<seams>, number_end> {};
+struct api_level : seq<at<rep<4, digit, opt<seams>>>, digits<seams>, number_end> {};
 
 // Flags
 

@@ -6,7 +6,6 @@
 
 namespace gpureport::grammar::writers {
 
-
 // What changes from line to line, and so names no writer
 
 struct calendar_word
@@ -31,9 +30,15 @@ struct host : name {};
 struct path_host : list<name, one<'/', ','>> {};
 struct tag_end : sor<one<' ', '\t'>, eof> {};
 
-struct colon_tag : seq<at<name, one<':'>>, not_at<program>, host, one<':'>, tag_end> {};           // gpu017:
-struct bar_tag : seq<not_at<digit>, host, star<blank>, one<'|'>, tag_end> {};  // worker_1  |
-struct channel : seq<one<'<'>, level, one<'>'>> {};                            // [1,0]<stdout>:
+/// In wrapped text the end of a label looks like a tag, but a value follows it.
+struct value
+    : seq<star<blank>,
+          sor<seq<opt<one<'('>>, plus<sor<digit, one<'.'>>>, sor<one<' ', ','>, exactly<"-bit">, eof>>,
+              one_word_of<"Yes", "No">>> {};
+
+struct colon_tag : seq<at<name, one<':'>>, not_at<program>, host, one<':'>, tag_end> {};  // gpu017:
+struct bar_tag : seq<not_at<digit>, host, star<blank>, one<'|'>, tag_end> {};             // worker_1  |
+struct channel : seq<one<'<'>, level, one<'>'>> {};                                       // [1,0]<stdout>:
 struct bracket_tag : seq<one<'['>, path_host, one<']'>, opt<channel>, opt<one<':'>>, opt<one<' '>>> {
 };  // [pod/a/b]
 struct process : seq<name, opt<one<'['>, plus<digit>, one<']'>>, one<':'>, tag_end> {};

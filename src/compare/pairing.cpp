@@ -32,8 +32,10 @@ void add_runs(const Machine::Part& report, Counting counting, std::vector<Run>& 
     return;
   }
   // One whole copy makes a whole record, but in a fleet one cut-off run is news.
-  const auto cut = std::ranges::find_if(sources, [&](const Source& source) { return is_run(source) && source.truncated; });
-  runs.push_back({report, counting == Counting::every_run && cut != sources.end() ? *cut : report->best_source()});
+  const auto cut =
+      std::ranges::find_if(sources, [&](const Source& source) { return is_run(source) && source.truncated; });
+  runs.push_back(
+      {report, counting == Counting::every_run && cut != sources.end() ? *cut : report->best_source()});
 }
 
 std::vector<Run> runs_of(std::vector<Report> reports, Counting counting) {

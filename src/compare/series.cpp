@@ -51,7 +51,7 @@ std::vector<Series> series_of(const Machine& machine) {
   struct Samples {
     std::vector<double> speeds;
     Point margins;
-};
+  };
   struct Growing {
     Series series;
     std::map<std::uint64_t, Samples> by_size;
@@ -80,7 +80,8 @@ std::vector<Series> series_of(const Machine& machine) {
   std::vector<Series> all;
   for (auto& [key, entry] : growing) {
     for (auto& [size, samples] : entry.by_size)
-      entry.series.points.push_back({size, median(std::move(samples.speeds)), samples.margins.rounding, samples.margins.unit_doubt});
+      entry.series.points.push_back(
+          {size, median(std::move(samples.speeds)), samples.margins.rounding, samples.margins.unit_doubt});
     all.push_back(std::move(entry.series));
   }
   return all;

@@ -13,8 +13,8 @@ namespace gpureport {
 
 struct Point {
   std::uint64_t size = 0;
-  double speed = 0;  ///< Bytes a second: the median of all runs.
-  double rounding = 0;  ///< Half of the printed digit.
+  double speed = 0;       ///< Bytes a second: the median of all runs.
+  double rounding = 0;    ///< Half of the printed digit.
   double unit_doubt = 0;  ///< The share by which the meaning of its unit is open.
 };
 

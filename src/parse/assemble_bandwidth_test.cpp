@@ -19,6 +19,7 @@ class Assembler {
     if (report.transfers.empty() && !report.error && !has_own_banner_) return;
 
     if (!report.cumulative && has_banner_) report.cumulative = false;
+    if (report.transfers.empty()) report.device_count.reset();
     convert_figures(*run.back());
     const bool truncated = !report.result && (has_banner_ || !report.devices.empty() || awaits_row_);
     if (truncated) draft_.note("truncated", run.back()->last_line, "the text ends before the test's verdict");
@@ -83,9 +84,10 @@ class Assembler {
   void read_row(const Token& token) {
     const auto size = token.get<std::uint64_t>("size_bytes");
     const bool rises = size > table_.size_bytes;
+    const bool replaces_header = distance(*previous_, token) == 1;  // As a translation does.
     const bool is_quick = draft_.report.mode == TestMode::quick;
-    const bool due = awaits_row_ ? has_table_header_ || distance(*previous_, token) <= 1
-                                 : rises && !is_quick && !token.words_after;
+    const bool due =
+        awaits_row_ ? has_table_header_ || replaces_header : rises && !is_quick && !token.words_after;
     const bool same_size = size == table_.size_bytes && !token.words_after;
     if (token.words_before || !(due || (same_size && is_quick))) {
       draft_.note("dropped", token, "a row of numbers stands where no row of the table is due");

@@ -37,7 +37,7 @@ bool looks_native(const std::pair<std::string, std::string>& entry, std::size_t 
 }
 
 bool keep_as_extra(Device& device, std::string_view text, std::size_t indent, std::size_t block_indent) {
-  while (!text.empty() && !has_words(text.substr(0, 1))) text.remove_prefix(1);
+  text.remove_prefix(text.find_first_not_of(" \t\v*|"));
   auto entry = unknown_line(trim_right(text));
   if (!entry || !looks_native(*entry, indent, block_indent) ||
       device.extra.size() == limits::extras_per_device)
@@ -79,26 +79,29 @@ void read_fields(Draft& draft, Run fields) {
 }
 
 std::size_t fields_before_hole(Run fields) {
-  // Their order is the same in every release.
-  static constexpr std::array always_printed{
-      Key("global_memory_bytes"), Key("multiprocessors"),       Key("registers_per_block"),
-      Key("warp_size"),           Key("max_threads_per_block"), Key("max_block_dim"),
-      Key("max_grid_dim"),        Key("concurrent_copy"),       Key("kernel_time_limit"),
-      Key("integrated"),          Key("host_memory_mapping")};
-  const auto* wanted = always_printed.begin();
-  std::size_t sure = 0;
-  for (std::size_t index = 0; index < fields.size() && wanted != always_printed.end(); ++index) {
-    const Token& field = *fields[index];
-    if (present(field.value(*wanted))) {
-      ++wanted;
-    } else if (rank_of(field) > wanted->index()) {
-      return sure;
-    } else if (!opens_block(field)) {
-      continue;
-    }
-    sure = index + 1;
-  }
-  return fields.size();
+  // clang-format off
+  static constexpr auto always_printed = std::to_array<Key>({
+      "global_memory_bytes", "multiprocessors", "constant_memory_bytes", "shared_memory_per_block_bytes",
+      "registers_per_block", "warp_size", "max_threads_per_block", "max_block_dim", "max_grid_dim",
+      "max_memory_pitch_bytes", "texture_alignment_bytes", "concurrent_copy", "kernel_time_limit", "integrated",
+      "host_memory_mapping"});
+  static constexpr auto printed_from_cuda_4 = std::to_array<Key>({
+      "compute_capability", "gpu_clock_mhz", "memory_clock_mhz", "memory_bus_bits", "max_texture_1d",
+      "max_layered_1d", "max_layered_2d", "surface_alignment", "ecc_enabled", "unified_addressing", "pci_bus"});
+  // clang-format on
+  const auto has = [&](Key key) {
+    return std::ranges::any_of(fields, [&](const Token* field) { return present(field->value(key)); });
+  };
+  std::size_t hole = SIZE_MAX;
+  const auto require = [&](std::span<const Key> keys) {
+    for (const Key key : keys) hole = has(key) ? hole : std::min(hole, key.index());
+  };
+  require(always_printed);
+  if (has("global_memory_mib") || has("pci_bus")) require(printed_from_cuda_4);
+  if (fields.empty() || !opens_block(*fields.front())) return 0;
+  const auto after =
+      std::ranges::find_if(fields, [&](const Token* field) { return rank_of(*field) >= hole; });
+  return static_cast<std::size_t>(after - fields.begin());
 }
 
 void read_between(Draft& draft, const Page& page, const Token& before, const Token& after) {

@@ -94,9 +94,11 @@ Device Draft::unquoted_device(const Token& token) const {
   if (!rest.empty()) {
     std::size_t widest = 0;
     const std::size_t end = std::min<std::size_t>(page_.lines.size(), token.last_line + near);
-    for (std::size_t line = token.first_line; line < end; ++line)
-      widest = std::max(widest, page_.line(line).size());
-    const std::size_t next_word = std::min(rest.find(' '), rest.size());
+    for (std::size_t line = token.first_line; line < end; ++line) {
+      const bool could_be_wrapped = contains(trim(page_.line(line)), " ");
+      if (could_be_wrapped) widest = std::max(widest, page_.line(line).size());
+    }
+    const std::size_t next_word = std::min(rest.find_first_of(" \t"), rest.size());
     if (page_.line(token.first_line).size() + 2 + next_word < widest) name = name.substr(0, first_end);
   }
   Device device;

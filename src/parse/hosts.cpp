@@ -46,6 +46,8 @@ std::optional<NamedHost> host_named_by(std::string_view line) {
   return Tag{named.host, {in.current(), in.end()}};
 }
 
+bool Tag::is_before_value() const { return matches<w::value>(rest); }
+
 std::optional<NamedHost> section_heading(std::string_view line) {
   return host_named_by<w::section_heading>(line);
 }

@@ -13,6 +13,9 @@ namespace gpureport {
 struct Tag {
   std::string_view host;
   std::string_view rest;  ///< The line after its prefix.
+
+  /// Whether it may as well be the end of a wrapped label.
+  [[nodiscard]] bool is_before_value() const;
 };
 
 /// The host that the line's prefix would name, if it is a host's at all.

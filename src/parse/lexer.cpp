@@ -59,7 +59,7 @@ template <Role TokenRole, class... Rules>
 struct action<g::unlabelled<TokenRole, Rules...>> : make_token<TokenRole> {};
 
 template <g::literal Name, class... Rules>
-struct action<g::fact<Name, Rules...>> : make_fact<Name> {};
+struct action<g::states<Name, Rules...>> : make_fact<Name> {};
 
 template <g::literal Label>
 struct action<g::spelling<Label>> {

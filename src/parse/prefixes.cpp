@@ -2,7 +2,6 @@
 
 #include <charconv>
 #include <map>
-#include <optional>
 
 #include "support/ascii.hpp"
 
@@ -46,30 +45,60 @@ std::string_view take_atom(std::string_view& text) {
   return identifier ? any_identifier : number ? any_number : atom;
 }
 
+using Atoms = std::vector<std::string_view>;
+
+Atoms atoms_of(std::string_view text) {
+  Atoms atoms;
+  for (text = trim(text); !text.empty();) atoms.push_back(take_atom(text));
+  return atoms;
+}
+
 struct Shape {
-  std::vector<std::string_view> atoms;
+  Atoms atoms;
   std::size_t padding = SIZE_MAX;  ///< The fewest blanks seen between it and a label.
+  std::vector<std::size_t> word_ends;
+
+  explicit Shape(std::string_view lead) : atoms(atoms_of(lead)) {
+    for (lead = trim_left(lead); !lead.empty(); lead = trim_left(lead)) {
+      const std::string_view word = lead.substr(0, lead.find_first_of(" \t"));
+      word_ends.push_back((word_ends.empty() ? 0 : word_ends.back()) + atoms_of(word).size());
+      lead.remove_prefix(word.size());
+    }
+  }
+
+  [[nodiscard]] bool starts(std::string_view text) const {
+    return std::ranges::all_of(atoms, [&](std::string_view atom) { return take_atom(text) == atom; });
+  }
+
+  struct Match {
+    std::string_view rest;
+    std::size_t atoms = 0;
+
+    [[nodiscard]] bool is_all(const Shape& shape) const {
+      return rest.empty() && atoms == shape.atoms.size();
+    }
+  };
+
+  /// As many of its words as the line starts with: other writers' lines have the time or the line number,
+  /// but not the prompt behind it.
+  [[nodiscard]] Match match(std::string_view line) const {
+    Match best{line};
+    std::size_t count = 0;
+    for (const std::size_t end : word_ends) {
+      for (; count < end; ++count) {
+        if (take_atom(line) != atoms[count]) return best;
+      }
+      const std::size_t wanted = count == atoms.size() ? padding : 1;
+      const std::size_t blanks = run_length(line, is_blank);
+      if (blanks != 0 || wanted == 0 || line.empty()) best = {line.substr(std::min(blanks, wanted)), count};
+    }
+    return best;
+  }
 
   /// A bare number could as well be the rest of a wrapped value, so it must also count on from the last.
-  [[nodiscard]] bool is_numeric() const {
-    return std::ranges::all_of(atoms,
-                               [](std::string_view atom) { return atom == any_number || atom == "."; });
-  }
-
-  /// What follows the atoms, if the text starts with them.
-  [[nodiscard]] std::optional<std::string_view> after_atoms(std::string_view text) const {
-    for (const std::string_view atom : atoms) {
-      if (take_atom(text) != atom) return std::nullopt;
-    }
-    return text;
-  }
-
-  [[nodiscard]] std::optional<std::string_view> after_prefix(std::string_view line) const {
-    const auto rest = after_atoms(line);
-    if (!rest) return std::nullopt;
-    const std::size_t blanks = run_length(*rest, is_blank);
-    if (blanks == 0 && padding != 0 && !rest->empty()) return std::nullopt;
-    return rest->substr(std::min(blanks, padding));
+  [[nodiscard]] bool is_numeric(std::size_t count) const {
+    return std::all_of(atoms.begin(), atoms.begin() + static_cast<std::ptrdiff_t>(count),
+                       [](std::string_view atom) { return atom == any_number || atom == "."; });
   }
 };
 
@@ -92,7 +121,9 @@ std::vector<Lead> leads_of(const Page& page, const Tokens& tokens) {
                          token.role != Role::chatter;
     if (telling && previous_end <= begin && token.begin - begin <= longest_prefix) {
       if (leads.empty()) leads.reserve(tokens.list.size());
-      leads.push_back({line, page.slice(begin, token.begin)});
+      const std::string_view lead = page.slice(begin, token.begin);
+      const bool is_bold = lead.ends_with("**");
+      leads.push_back({line, lead.substr(0, lead.size() - (is_bold ? 2 : 0))});
       any = any || !trim_left(leads.back().text).empty();
     }
     if (telling) previous_end = token.end;
@@ -106,42 +137,32 @@ bool is_common(const Shape& shape, const std::vector<Lead>& leads) {
   std::size_t first = 0;
   std::size_t last = 0;
   for (std::size_t index = 0; index < leads.size(); ++index) {
-    if (!shape.after_atoms(leads[index].text)) continue;
+    if (!shape.starts(leads[index].text)) continue;
     if (count++ == 0) first = index;
     last = index;
   }
   return count >= std::clamp<std::size_t>(leads.size(), 2, telling_lines) && 3 * count > last - first;
 }
 
-std::vector<std::string_view> atoms_of(std::string_view text) {
-  std::vector<std::string_view> atoms;
-  for (text = trim(text); !text.empty();) atoms.push_back(take_atom(text));
-  return atoms;
-}
-
 /// The shortest shapes that many labels follow. Longer ones may end in the rest of a wrapped value, and
 /// are left for the next layer.
 std::vector<Shape> learn_shapes(const std::vector<Lead>& leads) {
-  std::map<std::vector<std::string_view>, std::size_t> paddings;
+  std::map<Atoms, Shape> candidates;
+  Shape* last = nullptr;
   for (const Lead& lead : leads) {
-    std::string_view prefix = trim_left(lead.text);
-    if (prefix.empty()) continue;
-    // A line number or a time is a layer of its own: other writers' lines have it too.
-    if (const std::size_t blank = prefix.find_first_of(" \t");
-        is_digit(prefix.front()) && blank < trim_right(prefix).size()) {
-      prefix = prefix.substr(0, blank + 1);
-    }
-    std::size_t& padding = paddings.try_emplace(atoms_of(prefix), SIZE_MAX).first->second;
-    padding = std::min(padding, prefix.size() - trim_right(prefix).size());
+    if (trim(lead.text).empty()) continue;
+    const bool as_before = last != nullptr && last->match(trim_right(lead.text)).is_all(*last);
+    if (!as_before) last = &candidates.try_emplace(atoms_of(lead.text), lead.text).first->second;
+    last->padding = std::min(last->padding, lead.text.size() - trim_right(lead.text).size());
   }
 
   std::vector<Shape> shapes;
   std::size_t trials = 0;
-  for (const auto& [atoms, padding] : paddings) {  // In this order a shape comes before its extensions.
+  for (const auto& [atoms, shape] : candidates) {  // In this order a shape comes before its extensions.
     const bool extends_last =
         !shapes.empty() && std::ranges::mismatch(shapes.back().atoms, atoms).in1 == shapes.back().atoms.end();
     if (extends_last) continue;
-    if (Shape shape{atoms, padding}; is_common(shape, leads)) shapes.push_back(std::move(shape));
+    if (is_common(shape, leads)) shapes.push_back(shape);
     if (shapes.size() == most_shapes || ++trials == 8 * most_shapes) break;
   }
   return shapes;
@@ -152,11 +173,11 @@ class Gutter {
  public:
   explicit Gutter(std::uint64_t first_labelled) : last_(first_labelled - std::min(first_labelled, step)) {}
 
-  bool accepts(std::string_view line, bool labelled) {
+  bool accepts(std::string_view line, bool surely_prefix) {
     const std::uint64_t number = leading_number(line);
     const bool counts_on = number >= last_ && number - last_ <= std::max(step, last_ / 1000);
-    if (labelled || counts_on) last_ = number;
-    return labelled || counts_on;
+    if (number != 0 && (surely_prefix || counts_on)) last_ = number;
+    return surely_prefix || counts_on;
   }
 
  private:
@@ -168,10 +189,11 @@ class Gutter {
 
 void remove_detached_numbers(Page& page) {
   constexpr std::size_t farthest_apart = 10;
+  constexpr std::size_t shortest_run = 5;  // The ends of a few wrapped numbers may count up by chance.
   std::vector<std::size_t> doomed;
   std::vector<std::size_t> run;
   const auto end_run = [&] {
-    if (run.size() >= telling_lines) doomed.insert(doomed.end(), run.begin(), run.end());
+    if (run.size() >= shortest_run) doomed.insert(doomed.end(), run.begin(), run.end());
     run.clear();
   };
   for (std::size_t index = 0; index < page.lines.size(); ++index) {
@@ -179,7 +201,7 @@ void remove_detached_numbers(Page& page) {
     if (line.size() > 6 || !is_number(line)) continue;
     const bool near = !run.empty() && index - run.back() <= farthest_apart;
     const bool next = near && leading_number(line) == leading_number(page.line(run.back())) + 1;
-    if (near && !next && run.size() >= telling_lines) continue;
+    if (near && !next && run.size() >= shortest_run) continue;
     if (!next) end_run();
     run.push_back(index);
   }
@@ -217,14 +239,19 @@ bool remove_prefixes(Page& page, const Tokens& tokens) {
     const bool labelled = lead != leads.end() && lead->line == index && !trim(lead->text).empty();
     std::string_view text = page.line(index);
     Line line = page.lines[index];
+    Shape::Match best{text};
+    bool is_numeric = false;
     for (const Shape& shape : shapes) {
-      const auto rest = shape.after_prefix(text);
-      if (!rest || (shape.is_numeric() && !gutter.accepts(text, labelled))) continue;
-      line.margin =
-          static_cast<std::uint16_t>(column_after(text.substr(0, text.size() - rest->size()), line.margin));
+      const Shape::Match match = shape.match(text);
+      if (match.atoms <= best.atoms) continue;
+      best = match;
+      is_numeric = shape.is_numeric(match.atoms);
+    }
+    if (best.atoms != 0 && gutter.accepts(text, labelled || !is_numeric)) {
+      line.margin = static_cast<std::uint16_t>(
+          column_after(text.substr(0, text.size() - best.rest.size()), line.margin));
       line.repairs |= prefix_removed;
-      text = *rest;
-      break;
+      text = best.rest;
     }
     result.add(text, line);
   }

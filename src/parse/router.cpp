@@ -98,7 +98,8 @@ void Router::read_launcher_line(const InputLine& line) {
 Stream* Router::stream_of(const Tag& tag, const InputLine& line) {
   if (const auto known = hosts_.find(tag.host); known != hosts_.end()) return &known->second;
   if (!prefixes_name_hosts_) return nullptr;
-  const bool starts_output = line.anchored || tag.rest.ends_with("Starting...") || tag.rest == "{";
+  const bool starts_output =
+      (line.anchored && !tag.is_before_value()) || tag.rest.ends_with("Starting...") || tag.rest == "{";
   if (!starts_output && !families_.has(tag.host)) return nullptr;
 
   if (hosts_.size() == limits::hosts_at_once) {
@@ -120,6 +121,7 @@ bool Router::continues_previous(const InputLine& line) const {
 }
 
 void Router::vote(const Tag& tag) {
+  if (tag.is_before_value()) return;
   if (!vote_.count(tag) && !JsonSplitter::find_opening(tag.rest)) return;
   prefixes_name_hosts_ = true;
   vote_.reset();
@@ -149,8 +151,10 @@ void Router::deliver(Stream& stream, const InputLine& line, std::string_view pre
       account([&] { return stream.take_record(line, segments_); }))
     return;
 
-  const auto lines =
-      line.may_be_escaped && depth < deepest_nesting ? lines_in_strings(line.text) : std::nullopt;
+  // The last string of a JSON array has no comma to give it away.
+  const bool may_be_string = line.may_be_escaped || (depth == 0 && previous_was_string_);
+  const auto lines = may_be_string && depth < deepest_nesting ? lines_in_strings(line.text) : std::nullopt;
+  if (depth == 0) previous_was_string_ = lines.has_value();
   if (lines && (!line.anchored || has_anchor(*lines))) {
     InputLine decoded = line;
     decoded.place.repairs |= escapes_removed;

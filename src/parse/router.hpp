@@ -62,6 +62,7 @@ class Router {
   Stream* previous_ = nullptr;  ///< Where the last line went.
   std::size_t previous_width_ = 0;
   bool previous_ended_ = true;
+  bool previous_was_string_ = false;
   std::size_t widest_ = 0;
 };
 

@@ -156,15 +156,24 @@ class Divider {
       case Role::test:
         return !is_open(Kind::nvbandwidth) && !contains(token.text("test"), "_copy") &&
                !contains(token.text("test"), "_memcpy_");
-      case Role::old_verdict: return run_.empty() || !token.alone() || distance_to(token) > 2;
+      case Role::old_verdict:
+        return run_.empty() || token.words_before || (token.words_after && !starts_on_its_line(token));
+      case Role::device:
       case Role::quoted_device: return is_foreign_header(token);
       default: return false;
     }
   }
 
+  /// In text that was run together, the next program's path follows on the same line.
+  [[nodiscard]] bool starts_on_its_line(const Token& token) const {
+    const Token* const next = neighbour(token, 1);
+    return next != nullptr && next->role == Role::starting && distance(token, *next) == 0;
+  }
+
   /// Another program's `Device 0:` line in the middle of a block.
   [[nodiscard]] bool is_foreign_header(const Token& header) const {
     const Token* const next = neighbour(header, 1);
+    if (header.role == Role::device && !run_.empty() && run_.back()->role == Role::quoted_device) return true;
     return last_field_ != nullptr && stage_ == Stage::devices && !has_later_index(header) &&
            next != nullptr && is_field(next->role) && !next->facts.empty() &&
            follows_closely(*last_field_, *next);
@@ -197,12 +206,12 @@ class Divider {
     if (program_ == Kind::bandwidth_test && token.role == Role::mode && stage_ == Stage::results) {
       // CUDA 2.2 names the mode again before each table.
       const Token* const next = neighbour(token, 1);
-      return next != nullptr && next->role == Role::heading && distance_to(token) == 0 &&
-             continues_tables(*next);
+      return next != nullptr && next->role == Role::heading && run_.front()->role != Role::heading &&
+             continues_tables(*next, token);
     }
     if (part.stage < stage_ || (part.stage == stage_ && !part.repeats)) return false;
     if (program_ == Kind::device_query) return continues_query(token);
-    if (token.role == Role::heading || token.role == Role::csv_row) return continues_tables(token);
+    if (token.role == Role::heading || token.role == Role::csv_row) return continues_tables(token, token);
     if (token.role == Role::device && !has_later_index(token)) return false;
     return distance_to(token) <= (program_ == Kind::nvbandwidth && has_banner_ ? far : near);
   }
@@ -227,10 +236,10 @@ class Divider {
     });
   }
 
-  /// Directions come in a fixed order, and sizes rise. Without a banner, words in between end a run.
-  [[nodiscard]] bool continues_tables(const Token& table) const {
-    if (last_table_ == nullptr) return distance_to(table) <= near;
-    if (distance_to(table) > (has_banner_ ? near : 2)) return false;
+  /// Directions come in a fixed order, and sizes rise. Without a head, words in between end a run.
+  [[nodiscard]] bool continues_tables(const Token& table, const Token& first) const {
+    if (last_table_ == nullptr) return distance_to(first) <= near;
+    if (distance_to(first) > (has_banner_ || last_device_ != nullptr ? near : 2)) return false;
     const auto place = [](const Token& token) {
       return std::pair(token.get<Direction>("direction"), token.get<std::uint64_t>("size_bytes"));
     };

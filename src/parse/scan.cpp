@@ -26,7 +26,8 @@ constexpr std::array anchors{
     "for Surfaces"sv, "ECC support"sv, "Addressing (UVA)"sv, "ute Preemption"sv, "Kernel Launch:"sv,
     "location ID"sv, "Compute Mode:"sv, "Peer access from"sv, "(P2P) access"sv,
     // Failures
-    "eviceCount returned"sv, "eviceCount FAILED"sv, "erties returned"sv, "cuInit(0) ret"sv, "exited with exit"sv, "UNREACHABLE!"sv,
+    "eviceCount returned"sv, "eviceCount FAILED"sv, "erties returned"sv, "cuInit(0) ret"sv,
+    "exited with exit"sv, "UNREACHABLE!"sv,
     // bandwidthTest and nvbandwidth
     "bandwidthTest"sv, "Bandwidth Test"sv, "Bandwidth,"sv, "Bandwidth("sv, "Bandwidth for"sv,
     "Size (Bytes)"sv, "nvbandwidth"sv, "_memcpy_ce"sv, "_local_copy"sv,
@@ -62,7 +63,8 @@ struct Index {
     std::uint16_t next;
   };
 
-  std::array<std::uint8_t, std::size_t{1} << hash_bits> is_used{};  // Sparse, so that few probes pass by chance.
+  std::array<std::uint8_t, std::size_t{1} << hash_bits>
+      is_used{};  // Sparse, so that few probes pass by chance.
   std::array<std::uint16_t, chains> first{};
   std::array<Place, anchors.size() * stride + 1> places{};  // Zero ends a chain.
 };

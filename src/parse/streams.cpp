@@ -66,9 +66,8 @@ void Stream::take_text(const InputLine& line, std::vector<Segment>& out) {
 bool Stream::ends_report(std::string_view line) const {
   line = trim_right(line);
   if (line.ends_with("Boost is enabled.") || line == "PASSED" || line.ends_with("Test PASSED")) return true;
-  // After bandwidthTest's verdict, a note may still tell what its megabyte is.
-  return (line.ends_with("Result = PASS") || line.ends_with("Result = FAIL")) &&
-         !contains(page_.text, "MB/s");
+  // bandwidthTest goes on with a note, which tells what its megabyte is.
+  return line.ends_with("Result = FAIL") || (line.ends_with("Result = PASS") && !contains(page_.text, "B/s"));
 }
 
 Page Stream::take_back(std::size_t first) {

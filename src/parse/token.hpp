@@ -121,7 +121,8 @@ inline std::uint32_t distance(const Token& earlier, const Token& later) {
 struct Tokens {
   std::vector<Token> list;
   std::vector<Fact> facts;
-  std::vector<std::uint32_t> splits;  ///< The offsets of white space inside words: signs of a wrap.
+  std::vector<std::uint32_t>
+      splits;  ///< The offsets of white space that no program printed: signs of a wrap.
 };
 
 /// The text without seams and Markdown's marks, and with each run of white space as one space.

@@ -32,8 +32,7 @@ void TokenBuilder::roll_back(Checkpoint to) {
 }
 
 void TokenBuilder::add_token(Role role, std::string_view match, Checkpoint start) {
-  // A rule that matches nothing may still have skipped the white space after the token.
-  match = trim_right(match);
+  match = trim_right(match);  // A name runs up to what follows it.
   Token& token = tokens_.list.emplace_back();
   token.role = role;
   token.begin = offset_of(match.data());
@@ -51,7 +50,12 @@ void TokenBuilder::note_splits(std::string_view match, std::string_view label) {
   char previous = ' ';
   for (const char wanted : label) {
     if (wanted != ' ') {
-      if (is_space(*at) && is_alnum(previous) && is_alnum(wanted)) tokens_.splits.push_back(offset_of(at));
+      // Word wrap too may break after a hyphen or a slash.
+      const bool inside_word = !contains(*at == '\n' ? " -/" : " ", {&previous, 1});
+      if (is_space(*at) && inside_word) tokens_.splits.push_back(offset_of(at));
+      if (previous == ' ' && at[0] == ' ' && at[1] == ' ') {
+        tokens_.splits.insert(tokens_.splits.end(), {offset_of(at), offset_of(at + 1)});
+      }
       while (to_lower(*at) != to_lower(wanted)) ++at;
       ++at;
     }
@@ -75,6 +79,10 @@ bool TokenBuilder::add_number(std::string_view digits) {
     reading_.last_in_pieces = reading_.joined = true;
     reading_.weakly_joined |= c != '\v';
   }
+  // A line number or other text could follow a value, but would hardly end the line one space after it.
+  if (reading_.weakly_joined && !contains(digits, "\n") &&
+      text_.substr(offset_of(digits.data()) + digits.size()).starts_with('\n'))
+    reading_.weakly_joined = false;
   // Alternatives may read the same digits again; only a list has several numbers, and it has no alternatives.
   if (reading_.count == reading_.numbers.size()) --reading_.count;
   reading_.numbers.at(reading_.count++) = number;

@@ -120,6 +120,14 @@ void rewrite(Page& page, Repair repair) {
   page = std::move(result);
 }
 
+bool is_quoted_printable(const Page& page) {
+  const auto has = [&](std::string_view sign) { return contains(page.text, sign); };
+  if (has("=3D") || has("=20\n") || has("=09") || has("=C2=A0") || has("=E2=80") || has("=EF=BC"))
+    return true;
+  // A plain wrap can leave `=` at the end of a line too, but not without leaving others inside lines.
+  return has("=\n") && !has("= ") && !has("=(");
+}
+
 }  // namespace
 
 bool may_be_escaped(std::string_view text) {
@@ -145,13 +153,11 @@ std::optional<std::string> lines_in_strings(std::string_view line) {
 
 void remove_markup(Page& page) {
   const bool suspect = any_pair(page.text, [](ByteVector first, ByteVector second) {
-    return (first < 0) | is_one_of<'&', '#', '['>(first) | (is_one_of<'<', '='>(first) & ~is_one_of<' ', '('>(second));
+    return (first < 0) | is_one_of<'&', '#', '['>(first) |
+           (is_one_of<'<', '='>(first) & ~is_one_of<' ', '('>(second));
   });
   if (!suspect) return;
-  // `=` at the end of a line proves nothing: a plain wrap can leave one there.
-  const auto has = [&](std::string_view sign) { return contains(page.text, sign); };
-  if (has("=3D") || has("=20\n") || has("=09") || has("=C2=A0"))
-    rewrite<e::quoted_printable>(page, escapes_removed);
+  if (is_quoted_printable(page)) rewrite<e::quoted_printable>(page, escapes_removed);
   rewrite<e::markup>(page, markup_removed);
   rewrite<e::typography>(page, characters_replaced);
 }

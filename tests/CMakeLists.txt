@@ -1,0 +1,60 @@
+find_package(doctest REQUIRED)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(gpureport_tests ${test_sources})
+gpureport_settings(gpureport_tests)
+target_include_directories(gpureport_tests PRIVATE .)
+target_compile_options(gpureport_tests PRIVATE -O0) # Their time goes into the library, and into compiling.
+target_compile_definitions(
+  gpureport_tests PRIVATE GPUREPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+                          GPUREPORT_TESTS_BINARY_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(gpureport_tests PRIVATE gpureport_render doctest::doctest)
+add_dependencies(gpureport_tests gpureport_program)
+
+# The tests' shell finds the program under its own name, behind the emulator if there is one.
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+file(
+  GENERATE
+  OUTPUT bin/gpureport
+  CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:gpureport_program>' \"$@\"\n"
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+set(suites grammar parsing properties threads hostile comparing explaining rendering commands manual)
+
+if(CUDAToolkit_FOUND)
+  foreach(age current cuda8)
+    add_library(stand_in_${age} MODULE stand_in/libcuda.cpp)
+    gpureport_settings(stand_in_${age})
+    target_include_directories(stand_in_${age} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    target_compile_definitions(stand_in_${age} PRIVATE AS_OLD_AS_CUDA_8=$<STREQUAL:${age},cuda8>)
+    set_target_properties(stand_in_${age} PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${age})
+    add_dependencies(gpureport_tests stand_in_${age})
+  endforeach()
+  list(APPEND suites live)
+  add_test(NAME gpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu_test.sh ${CMAKE_CURRENT_BINARY_DIR}/bin/gpureport)
+  set_tests_properties(gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+else()
+  list(APPEND suites without_cuda)
+endif()
+
+foreach(suite ${suites})
+  add_test(NAME ${suite} COMMAND gpureport_tests --test-suite=${suite})
+  set_tests_properties(${suite} PROPERTIES FIXTURES_SETUP json_outputs FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+find_program(JSONSCHEMA jsonschema)
+if(JSONSCHEMA)
+  add_test(NAME schema COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.sh ${JSONSCHEMA} ${CMAKE_CURRENT_BINARY_DIR}/outputs)
+  set_tests_properties(schema PROPERTIES FIXTURES_REQUIRED json_outputs)
+else()
+  message(NOTICE "gpureport: jsonschema was not found, so the test of the schema is left out.")
+endif()
+
+if(GPUREPORT_FUZZERS)
+  foreach(input text records)
+    add_executable(fuzz_${input} fuzz/${input}.cpp)
+    gpureport_settings(fuzz_${input})
+    target_link_libraries(fuzz_${input} PRIVATE gpureport_render)
+    target_link_options(fuzz_${input} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

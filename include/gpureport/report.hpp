@@ -209,7 +209,8 @@ struct Report {
 
   /// The place to send a reader to: a whole run if there is one. There must be a source.
   [[nodiscard]] const Source& best_source() const {
-    return *std::ranges::max_element(sources, {}, [](const Source& s) { return std::pair(!s.truncated, s.banner); });
+    return *std::ranges::max_element(sources, {},
+                                     [](const Source& s) { return std::pair(!s.truncated, s.banner); });
   }
 
   [[nodiscard]] bool has_note(std::string_view code) const {

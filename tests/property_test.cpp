@@ -1,0 +1,221 @@
+// Seeded properties of parsing. GPUREPORT_SEEDS raises the number of seeds for a longer search.
+#include <cstdlib>
+
+#include "gpureport/compare.hpp"
+#include "record/facts.hpp"
+#include "render/classic.hpp"
+#include "support/ascii.hpp"
+#include "support/checks.hpp"
+#include "support/damage.hpp"
+
+namespace gpureport::testing {
+namespace {
+
+std::uint32_t seeds(std::uint32_t usual) {
+  const char* const factor = std::getenv("GPUREPORT_SEEDS");
+  return usual * (factor != nullptr ? static_cast<std::uint32_t>(std::stoul(factor)) : 1);
+}
+
+void check_facts(const std::string& text, const Sample& sample, const std::string& recipe) {
+  const std::string differences = fact_differences(parse(text), sample.reports);
+  CHECK_MESSAGE(differences.empty(), recipe, ": ", differences, text);
+}
+
+/// Each report found says only what one of the originals says.
+void check_no_other_value(const std::string& text, const Sample& sample) {
+  for (Report found : parse(text)) {
+    // The heading of a table names host memory even for a copy within the GPU.
+    for (Transfer& transfer : found.transfers) {
+      if (!transfer.direction) transfer.memory.reset();
+    }
+    const bool is_part =
+        std::ranges::any_of(sample.reports, [&](const Report& whole) { return says_all_of(whole, found); });
+    CHECK_MESSAGE(is_part, facts_of({found}), text);
+  }
+}
+
+std::string without_lines(const std::vector<std::string>& lines, std::size_t first, std::size_t end) {
+  std::string text;
+  for (std::size_t index = 0; index < lines.size(); ++index)
+    text += index >= first && index < end ? "" : lines[index] + '\n';
+  return text;
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("properties");
+
+TEST_CASE("every dialect gives its facts, with no note") {
+  for (std::uint32_t seed = 0; seed < seeds(70); ++seed) {
+    Random random(seed);
+    const Sample sample = machine_sample(random, dialects.at(seed % dialects.size()));
+    check_facts(sample.text, sample, "clean");
+    for (const Report& report : parse(sample.text))
+      CHECK_MESSAGE(report.notes.empty(), report.notes.front().message, sample.text);
+  }
+}
+
+TEST_CASE("a wrap at any width from 20 to 132 changes no fact") {
+  for (std::uint32_t seed = 0; seed < seeds(dialects.size()); ++seed) {
+    Random random(seed);
+    const Sample sample = machine_sample(random, dialects.at(seed % dialects.size()));
+    for (std::size_t width = 20; width <= 132; ++width) {
+      const std::string at = " at " + std::to_string(width);
+      check_facts(hard_wrapped(sample.text, width), sample, "hard wrap" + at);
+      // Any narrower, and a short report may split a name but none of the words that would show the column.
+      if (width >= 30) check_facts(hard_wrapped(sample.text, width, " "), sample, "wrap into spaces" + at);
+      CHECK_FALSE(
+          compare(machine_in(sample.text), machine_in(hard_wrapped(sample.text, width, " "))).differs());
+      check_facts(word_wrapped(sample.text, width), sample, "word wrap" + at);
+      check_facts(reflowed(sample.text, width), sample, "reflow" + at);
+      check_facts(prefixed(hard_wrapped(sample.text, width), "> "), sample, "quoted after a wrap" + at);
+      check_facts(hard_wrapped(prefixed(sample.text, "me@box:~$ "), width), sample,
+                  "wrapped behind a prompt" + at);
+    }
+  }
+}
+
+TEST_CASE("each kind of damage alone changes no fact") {
+  for (std::uint32_t seed = 0; seed < seeds(2 * dialects.size()); ++seed) {
+    Random random(seed);
+    const Sample sample = machine_sample(random, dialects.at(seed % dialects.size()));
+    for (const auto& layer : damage_layers()) {
+      for (const Damage& damage : layer)
+        check_facts(damage.apply(sample.text, random), sample, std::string(damage.name));
+    }
+  }
+}
+
+TEST_CASE("a random stack of damage changes no fact, and makes no difference between machines") {
+  for (std::uint32_t seed = 0; seed < seeds(1000); ++seed) {
+    Random random(seed);
+    const Sample sample = machine_sample(random, dialects.at(seed % dialects.size()));
+    const Damaged damaged = randomly_damaged(sample.text, random);
+    check_facts(damaged.text, sample, damaged.recipe);
+    for (const Machine& machine : machines(parse(damaged.text)))
+      CHECK_FALSE(compare(machine_in(sample.text), machine).differs());
+  }
+}
+
+TEST_CASE("a cut at any byte gives fewer facts, and never another value") {
+  for (std::uint32_t seed = 0; seed < seeds(dialects.size()); ++seed) {
+    Random random(seed);
+    const Sample sample = machine_sample(random, dialects.at(seed % dialects.size()));
+    for (std::size_t cut = 0; cut < sample.text.size(); ++cut) {
+      check_no_other_value(sample.text.substr(0, cut), sample);
+      check_no_other_value(sample.text.substr(cut), sample);
+    }
+  }
+}
+
+TEST_CASE("deleting any run of a device's lines gives fewer facts, and never another value") {
+  for (std::uint32_t seed = 0; seed < seeds(dialects.size()); ++seed) {
+    Random random(seed);
+    const Sample sample = device_query_sample(random, dialects.at(seed % dialects.size()), 1);
+    const std::vector<std::string> lines = lines_of(sample.text);
+    for (std::size_t first = 0; first < lines.size(); ++first) {
+      for (std::size_t end = first + 1; end <= lines.size(); ++end)
+        check_no_other_value(without_lines(lines, first, end), sample);
+    }
+  }
+}
+
+TEST_CASE(
+    "deleting a run of lines across devices or tables gives another value only where it leaves no trace") {
+  for (std::uint32_t seed = 0; seed < seeds(dialects.size()); ++seed) {
+    Random random(seed);
+    const Dialect dialect = dialects.at(seed % dialects.size());
+    for (const Sample& sample :
+         {device_query_sample(random, dialect, 2), bandwidth_sample(random, dialect, "Tesla T4", 1)}) {
+      const std::vector<std::string> lines = lines_of(sample.text);
+      const auto line_of = [&](std::string_view text) {
+        return std::ranges::find_if(lines, [&](auto& line) { return contains(line, text); });
+      };
+      const bool is_query = sample.reports.front().kind == Kind::device_query;
+      const auto block =
+          static_cast<std::size_t>(is_query ? line_of("Device 1:") - line_of("Device 0:")
+                                            : line_of("Device to Host") - line_of("Host to Device"));
+      for (std::size_t first = 0; first < lines.size(); ++first) {
+        for (std::size_t end = first + 1; end < lines.size(); ++end) {
+          // One block's length, and any lines that only some releases print, leave a flawless block.
+          const std::size_t length = end - first;
+          if (length + 1 >= block && (length + 1) % block <= (is_query ? 7 : 2)) continue;
+          check_no_other_value(without_lines(lines, first, end), sample);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("interleaved hosts each get their own report") {
+  constexpr std::array styles{std::pair("gpu{}: ", "gpu{}"),
+                              std::pair("{}: ", "{}"),
+                              std::pair("[1,{}]<stdout>:", "1,{}"),
+                              std::pair("[pod/check-{}/main] ", "pod/check-{}/main"),
+                              std::pair("worker_{}  | ", "worker_{}"),
+                              std::pair("Mar 14 09:26:53 n{} prolog[41]: ", "n{}"),
+                              std::pair("2027-03-14T09:26:53Z gpu{}: ", "gpu{}")};
+  for (std::uint32_t seed = 0; seed < seeds(100); ++seed) {
+    Random random(seed);
+    const auto [prefix, host] = random.pick(styles);
+    std::vector<Sample> samples;
+    std::vector<std::string> texts;
+    std::vector<std::string> prefixes;
+    for (std::uint32_t index = 0, count = random.between(2, 20); index < count; ++index) {
+      texts.push_back(samples.emplace_back(machine_sample(random, random.pick(dialects))).text);
+      prefixes.push_back(replaced(prefix, "{}", std::to_string(index)));
+    }
+    const std::string log = interleaved(random, texts, prefixes);
+    const std::vector<Report> reports = parse(log);
+    CHECK(reports.size() == 2 * samples.size());
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+      std::vector<Report> own = reports;
+      std::erase_if(own, [name = replaced(host, "{}", std::to_string(index))](const Report& report) {
+        return report.host != name;
+      });
+      const std::string differences = fact_differences(own, samples[index].reports);
+      CHECK_MESSAGE(differences.empty(), "host ", index, ": ", differences, log.substr(0, 2000));
+    }
+  }
+}
+
+TEST_CASE("JSON, JSON Lines and the classic text give the same facts back") {
+  for (std::uint32_t seed = 0; seed < seeds(200); ++seed) {
+    Random random(seed);
+    const std::string text = machine_sample(random, dialects.at(seed % dialects.size())).text;
+    const std::vector<Report> reports =
+        parse(text.substr(0, random.coin() ? text.size() : random.between(600, 3000)));
+    std::string lines;
+    std::string classic;
+    for (const Report& report : reports) {
+      append_json_line(lines, report);
+      append_classic(classic, report);
+    }
+    CHECK(parse(to_json(reports)) == reports);
+    CHECK(parse(lines) == reports);
+    check_facts(classic, {classic, reports}, "classic");
+  }
+}
+
+TEST_CASE("swapping the sides of a comparison mirrors it") {
+  for (std::uint32_t seed = 0; seed < seeds(300); ++seed) {
+    Random random(seed);
+    const std::string first = machine_sample(random, random.pick(dialects)).text;
+    const Machine a = machine_in(first);
+    const Machine b = machine_in(random.coin() ? machine_sample(random, random.pick(dialects)).text
+                                               : replaced(first, "Yes", "No"));
+    const auto summary = [](const Comparison& comparison, bool swap) {
+      std::vector<std::tuple<std::string, DifferenceClass, bool, std::string, std::string>> rows;
+      for (const Difference& d : comparison.differences)
+        rows.emplace_back(d.field, d.difference_class, d.counts, (swap ? d.right : d.left).text,
+                          (swap ? d.left : d.right).text);
+      std::ranges::sort(rows);
+      return std::pair(comparison.compared, rows);
+    };
+    CHECK(summary(compare(a, b), false) == summary(compare(b, a), true));
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace gpureport::testing

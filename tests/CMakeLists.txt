@@ -50,6 +50,12 @@ else()
   message(NOTICE "gpureport: jsonschema was not found, so the test of the schema is left out.")
 endif()
 
+find_program(HELP2MAN help2man)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(HELP2MAN AND DPKG_SHLIBDEPS AND NOT GPUREPORT_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR})
+endif()
+
 if(GPUREPORT_FUZZERS)
   foreach(input text records)
     add_executable(fuzz_${input} fuzz/${input}.cpp)

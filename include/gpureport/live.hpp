@@ -36,6 +36,8 @@ Report query(const QueryOptions& options = {});
 struct BandwidthOptions {
   std::vector<std::uint64_t> sizes{32'000'000};
   Memory memory = Memory::pinned;
+  bool cold_cache =
+      true;  ///< Empties the CPU's caches before each pageable copy, as bandwidthTest does from 10.1.
   Progress progress = [](std::string_view) {};
 };
 

@@ -4,6 +4,7 @@
 
 #include <climits>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "record/architectures.hpp"
@@ -184,7 +185,10 @@ void compare_bandwidth(std::span<const Series> left, std::span<const Series> rig
     if (models_conflict(a, b) && !is_same_gpu(a, b) &&
         !(devices.size() <= 1 && is_lone(left) && is_lone(right)))
       return std::nullopt;
-    return (obstacle(a, b).empty() ? 0 : 4) + (is_same_gpu(a, b) ? 0 : 2) + (a.doubled == b.doubled ? 0 : 1);
+    const std::array mismatches{!obstacle(a, b).empty(), !is_same_gpu(a, b), !same_model(a.model, b.model),
+                                a.device != b.device, a.doubled != b.doubled};
+    return std::accumulate(mismatches.begin(), mismatches.end(), 0,
+                           [](int sum, bool mismatch) { return 2 * sum + (mismatch ? 1 : 0); });
   };
 
   std::set<std::pair<const Series*, const Series*>> pairs;

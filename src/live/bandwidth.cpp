@@ -13,9 +13,10 @@
 namespace gpureport {
 namespace {
 
-constexpr std::size_t batches = 7;
-constexpr double batch_seconds = 1.5e-3;
+constexpr std::size_t batches = 5;
+constexpr double batch_seconds = 1e-3;
 constexpr int most_copies = 100;
+constexpr std::size_t larger_than_caches = std::size_t{256} << 20U;
 
 /// Something of the driver's, given back however its scope ends.
 template <class Handle>
@@ -42,7 +43,7 @@ class Owned {
 /// so one check covers all three directions.
 class Bench {
  public:
-  Bench(const Driver& driver, std::size_t largest, Memory memory)
+  Bench(const Driver& driver, std::size_t largest, Memory memory, bool cold_cache)
       : driver_(driver),
         memory_(memory),
         first_([&](CUdeviceptr* out) { driver.allocate(out, largest); }, driver.free),
@@ -51,6 +52,7 @@ class Bench {
             [&](void** out) { memory == Memory::pinned ? driver.allocate_pinned(out, largest, 0) : void(); },
             driver.free_pinned),
         pageable_(memory == Memory::pageable ? largest : 0),
+        cache_flush_(memory == Memory::pageable && cold_cache ? larger_than_caches : 0),
         host_(memory == Memory::pinned ? static_cast<std::uint8_t*>(*pinned_) : pageable_.data()),
         start_([&](CUevent* out) { driver.create_event(out, CU_EVENT_DEFAULT); }, driver.destroy_event),
         stop_([&](CUevent* out) { driver.create_event(out, CU_EVENT_DEFAULT); }, driver.destroy_event) {}
@@ -86,9 +88,6 @@ class Bench {
  private:
   template <class Copy>
   double seconds_per_copy(Copy copy, int copies) const {
-    // The GPU is already at work when the clock starts, as it is for all but the first of bandwidthTest's
-    // copies.
-    if (memory_ == Memory::pinned) copy();
     driver_.record_event(*start_, nullptr);
     for (int done = 0; done < copies; ++done) copy();
     driver_.record_event(*stop_, nullptr);
@@ -99,14 +98,22 @@ class Bench {
   }
 
   template <class Copy>
-  Transfer time(Direction direction, std::size_t size, Copy copy) const {
+  Transfer time(Direction direction, std::size_t size, Copy copy) {
+    const bool within_gpu = direction == Direction::device_to_device;
+    const bool flushes = !within_gpu && !cache_flush_.empty();
+    copy();  // The first copy pays for the driver's setting up.
     const double warm_up = seconds_per_copy(copy, 1);
     const int copies =
-        static_cast<int>(std::clamp<double>(std::round(batch_seconds / warm_up), 1, most_copies));
-    const bool within_gpu = direction == Direction::device_to_device;
+        flushes ? 1
+                : static_cast<int>(std::clamp<double>(std::round(batch_seconds / warm_up), 1, most_copies));
     std::vector<double> speeds(batches);
-    for (double& speed : speeds)
+    for (double& speed : speeds) {
+      if (flushes) {
+        for (std::uint8_t& byte : cache_flush_) ++byte;
+      }
+      if (within_gpu) copy();  // So short a copy would otherwise be timed together with its launch.
       speed = static_cast<double>(size) * (within_gpu ? 2 : 1) / seconds_per_copy(copy, copies);
+    }
 
     const double speed = median(speeds);
     const auto [slowest, fastest] = std::ranges::minmax(speeds);
@@ -126,6 +133,7 @@ class Bench {
   Owned<CUdeviceptr> second_;
   Owned<void*> pinned_;
   std::vector<std::uint8_t> pageable_;
+  std::vector<std::uint8_t> cache_flush_;
   std::uint8_t* host_;
   Owned<CUevent> start_;
   Owned<CUevent> stop_;
@@ -165,7 +173,7 @@ Report measure_bandwidth(const Report& query, const Device& device, const Bandwi
   if (is_memory_in_use(driver, device))
     report.notes.push_back({"busy", 0, "other programs hold memory on this GPU, and may have slowed it"});
 
-  Bench bench(driver, std::ranges::max(options.sizes), options.memory);
+  Bench bench(driver, std::ranges::max(options.sizes), options.memory, options.cold_cache);
   for (std::size_t done = 0; done < options.sizes.size(); ++done) {
     options.progress(fmt::format("measuring GPU {} at {} ({} of {})", index,
                                  display_size(options.sizes[done]), done + 1, options.sizes.size()));

@@ -25,6 +25,11 @@ bool is_obstacle(const Failure& failure, const Device& device) {
 Remeasurement::Remeasurement(const Machine& record, const Report& local, Progress progress)
     : local_(local), progress_(std::move(progress)) {
   for (const Series& series : series_of(record)) plan(series);
+  // The releases that print MB/s left the CPU's caches warm.
+  for (const Machine::Part& run : record.bandwidth) {
+    cold_cache_ =
+        cold_cache_ && std::ranges::count(run->transfers, Unit::megabytes_per_second, &Transfer::unit) == 0;
+  }
 }
 
 void Remeasurement::plan(const Series& series) {
@@ -57,7 +62,8 @@ void Remeasurement::measure(std::optional<std::uint32_t> only) {
     const std::uint32_t index = device->index.value_or(0);
     if (only.value_or(index) != index) continue;
     try {
-      keep_best(index, measure_bandwidth(local_, *device, {{sizes.begin(), sizes.end()}, memory, progress_}));
+      keep_best(index, measure_bandwidth(local_, *device,
+                                         {{sizes.begin(), sizes.end()}, memory, cold_cache_, progress_}));
     } catch (const DriverError& error) {
       (is_obstacle(error.failure, *device) ? obstacles_ : faults_)[index] = error.what();
     }

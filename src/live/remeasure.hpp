@@ -40,6 +40,7 @@ class Remeasurement {
   Progress progress_;
   std::map<std::pair<const Device*, Memory>, std::set<std::uint64_t>> plan_;
   std::set<std::pair<std::optional<Direction>, std::optional<Memory>>> recorded_;
+  bool cold_cache_ = true;
   bool has_single_ = false;
   bool has_sum_ = false;
   std::map<std::uint32_t, Report> best_;

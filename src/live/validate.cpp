@@ -114,7 +114,7 @@ class Validator {
       const std::string why =
           "none of the record's bandwidth can be measured here: that takes a figure from 16 MB up for these "
           "GPUs";
-      (expected_.query ? result_.remarks : unchecked_).push_back(why);
+      if (!result_.comparison.differs()) (expected_.query ? result_.remarks : unchecked_).push_back(why);
       return;
     }
     measurement.measure();

@@ -86,8 +86,8 @@ class Assembler {
     const bool rises = size > table_.size_bytes;
     const bool replaces_header = distance(*previous_, token) == 1;  // As a translation does.
     const bool is_quick = draft_.report.mode == TestMode::quick;
-    const bool due =
-        awaits_row_ ? has_table_header_ || replaces_header : rises && !is_quick && !token.words_after;
+    const bool due = awaits_row_ ? has_table_header_ || replaces_header || present(token.value("unit"))
+                                 : rises && !is_quick && !token.words_after;
     const bool same_size = size == table_.size_bytes && !token.words_after;
     if (token.words_before || !(due || (same_size && is_quick))) {
       draft_.note("dropped", token, "a row of numbers stands where no row of the table is due");

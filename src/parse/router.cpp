@@ -53,8 +53,9 @@ void Router::take_lines(std::string_view lines, std::string_view prefix, const I
 }
 
 void Router::route(const InputLine& line, int depth) {
-  if (line.anchored || line.text.ends_with('>') || line.text.ends_with('{') || line.text.ends_with('}'))
-    read_launcher_line(line);
+  const bool may_be_launchers =
+      line.anchored || line.text.ends_with('>') || line.text.ends_with('{') || line.text.ends_with('}');
+  if (may_be_launchers && take_launcher_line(line)) return;
 
   const bool may_have_host = previous_ended_ && (line.anchored || prefixes_name_hosts_ || !hosts_.empty());
   const auto tag = may_have_host && plain_.host().empty() ? tag_of(line.text) : std::nullopt;
@@ -84,15 +85,16 @@ void Router::route(const InputLine& line, int depth) {
   previous_ended_ = line.ended;
 }
 
-void Router::read_launcher_line(const InputLine& line) {
-  if (line.text.empty() || is_blank(line.text.front())) return;
+bool Router::take_launcher_line(const InputLine& line) {
+  if (line.text.empty() || is_blank(line.text.front())) return false;
   const auto heading = section_heading(line.text);
   if (heading) plain_.rename(heading->host, segments_);
-  const auto failed = heading ? (heading->failed ? heading : std::nullopt) : launcher_complaint(line.text);
-  if (!failed) return;
-  Segment& complaint =
-      segments_.emplace_back(Segment{Segment::Form::complaint, std::string(failed->host), {}});
-  complaint.page.add(line.text, line.place);
+  const auto named = heading ? heading : launcher_complaint(line.text);
+  if (named && (named->failed || !heading)) {
+    segments_.push_back({Segment::Form::complaint, std::string(named->host), {}});
+    segments_.back().page.add(line.text, line.place);
+  }
+  return named && !heading;  // A heading's line may hold the output too.
 }
 
 Stream* Router::stream_of(const Tag& tag, const InputLine& line) {

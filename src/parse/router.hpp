@@ -40,7 +40,7 @@ class Router {
   void take(const InputLine& line, int depth);
   void take_lines(std::string_view lines, std::string_view prefix, const InputLine& from, int depth);
   void route(const InputLine& line, int depth);
-  void read_launcher_line(const InputLine& line);
+  bool take_launcher_line(const InputLine& line);
   Stream* stream_of(const Tag& tag, const InputLine& line);
   [[nodiscard]] bool continues_previous(const InputLine& line) const;
   void vote(const Tag& tag);

@@ -1,0 +1,128 @@
+#include "gpureport/error.hpp"
+#include "support/checks.hpp"
+#include "support/damage.hpp"
+
+namespace gpureport::testing {
+
+namespace fs = std::filesystem;
+
+TEST_SUITE_BEGIN("parsing");
+
+TEST_CASE("each text in testdata gives the JSON beside it") {
+  for (const char* folder : {"dialects", "damage", "decoys"}) {
+    for (const auto& entry : fs::directory_iterator(source_folder / "testdata" / folder)) {
+      if (entry.path().extension() != ".txt") continue;
+      const std::string json = to_json(parse(read_file(entry.path()), entry.path().filename()));
+      check_golden(fs::path(entry.path()).replace_extension(".json"), json);
+    }
+  }
+}
+
+TEST_CASE("records that the first release saved open whole") {
+  for (const char* kind : {"device_query", "bandwidth_test", "nvbandwidth", "environment", "live"}) {
+    const std::string saved = read_file(source_folder / "testdata/saved" / (std::string(kind) + "-1.json"));
+    std::vector<Report> reports = parse(saved, "saved");
+    // A live record has no source until it is read from a file.
+    for (Report& report : reports)
+      std::erase_if(report.sources, [](const Source& source) { return source.file.str() == "saved"; });
+    CHECK(to_json(reports) == saved);
+  }
+}
+
+TEST_CASE("a value at the very end is taken only if it is plainly complete") {
+  const auto last_device = [](const std::string& line) {
+    return parse("Device 0: \"T4\"\nMemory Bus Width: 256-bit\nL2 Cache Size: 4194304 bytes\n" + line)
+        .at(0)
+        .devices.at(0);
+  };
+  CHECK_FALSE(last_device("Warp size: 32").warp_size);
+  CHECK_FALSE(last_device("Total number of registers available per block: 6553\n").registers_per_block);
+  CHECK(last_device("Warp size: 32\n").warp_size == 32);
+  CHECK(last_device("Run time limit on kernels: No").kernel_time_limit == false);
+  CHECK(last_device("Device PCI Bus ID / PCI location ID: 1 / 0").pci_device == 0);
+  CHECK_FALSE(last_device("Device PCI Bus ID / PCI location ID: 1 / 1").pci_device);
+}
+
+TEST_CASE("copies and fragments fold into the fullest report, whichever comes first") {
+  const std::string whole = capture("h100/deviceQuery.txt");
+  const std::string head = whole.substr(0, whole.find("  Warp size"));
+  const std::vector<Report> reports = parse(head + whole + capture("h200/deviceQuery.txt") + whole);
+  REQUIRE(reports.size() == 2);
+  REQUIRE(reports[0].sources.size() == 3);
+  CHECK(reports[0].sources[0].truncated);
+  CHECK_FALSE(reports[0].sources[1].truncated);
+  CHECK(reports[0].notes.empty());
+  CHECK(facts_of({reports[0]}) == facts_of(parse(whole)));
+  CHECK(parse(head + whole + whole, "-", {.fold = false}).size() == 3);
+  CHECK(parse(prefixed(whole, "a: ") + prefixed(whole, "b: ")).size() == 2);
+}
+
+TEST_CASE("the halves of two reports are not blended") {
+  const std::string h100 = capture("h100/deviceQuery.txt");
+  const std::string h200 = capture("h200/deviceQuery.txt");
+  const std::string tail = h100.substr(h100.find("  Memory Clock"), 400);
+  const std::vector<Report> reports = parse(tail + "\n" + h200.substr(h200.find("  Total amount of global")));
+  REQUIRE(reports.size() == 2);
+  CHECK_FALSE(reports[0].devices.at(0).global_memory_bytes);
+  CHECK(reports[1].devices.at(0).global_memory_mib == 143156);
+}
+
+TEST_CASE("line numbers and request identifiers are not hosts") {
+  const std::string text = capture("h100/deviceQuery.txt");
+  for (const char* prefix : {"{}: ", "{}:", "[req-{}] ", "INFO: ", "[INFO] ", "job{}: "}) {
+    const std::vector<Report> reports = parse(prefixed(text, prefix) + prefixed(text, prefix));
+    REQUIRE_MESSAGE(reports.size() == 1, prefix);
+    CHECK(reports[0].host.empty());
+    CHECK(facts_of(reports) == facts_of(parse(text)));
+  }
+}
+
+TEST_CASE("hosts stay apart when a terminal wraps their lines") {
+  Random random(1);
+  const std::array texts{capture("h100/deviceQuery.txt"), capture("h200/deviceQuery.txt")};
+  const std::array<std::string, 2> hosts{"gpu01: ", "gpu02: "};
+  for (std::size_t width = 56; width <= 110; ++width) {
+    std::vector<Report> reports = parse(hard_wrapped(interleaved(random, texts, hosts), width));
+    std::ranges::sort(reports, {}, &Report::host);
+    CHECK_MESSAGE(fact_differences(reports, parse(texts[0] + texts[1])) == "", width);
+  }
+}
+
+TEST_CASE("records are found behind prefixes, in pieces and beside text") {
+  const std::vector<Report> reports = parse(h100_node(8));
+  std::string line;
+  append_json_line(line, reports.at(0));
+  for (const std::string& text : {prefixed(line, "gpu07: "), prefixed(hard_wrapped(line, 1024), "gpu07: "),
+                                  prefixed(to_json(reports), "gpu07: ")}) {
+    const std::vector<Report> found = parse("ssh: warming up\n" + text + capture("h200/deviceQuery.txt"));
+    REQUIRE(found.size() == 2);
+    CHECK(std::ranges::count(found, "gpu07", &Report::host) == 1);
+    CHECK(facts_of({found[found[0].host.empty() ? 1 : 0]}) == facts_of(reports));
+  }
+}
+
+TEST_CASE("records that were edited by hand are checked") {
+  const auto read = [](const std::string& members) {
+    return parse(R"({"schema": "gpureport/1", "kind": "device_query", )" + members + "}");
+  };
+  CHECK_THROWS_WITH_AS(read(R"("devices": [{"warp_size": "32"}])"), doctest::Contains("warp_size"), Error);
+  CHECK_THROWS_WITH_AS(read(R"("devices": [{"max_block_dim": [1, 2]}])"), doctest::Contains("max_block_dim"),
+                       Error);
+  CHECK_THROWS_WITH_AS(read(R"("device_count": -1)"), doctest::Contains("device_count"), Error);
+  CHECK(read(R"("devices": [{"warpsize": 32, "ecc_enabled": null}])").at(0).has_note("unknown_key"));
+}
+
+TEST_CASE("nvbandwidth's text and JSON say the same things") {
+  for (const char* name : {"h100/nvbandwidth.txt", "h100/nvbandwidth.json"}) {
+    const Report report = parse(capture(name)).at(0);
+    CHECK(report.kind == Kind::nvbandwidth);
+    CHECK(report.driver_release == "580.178.04");
+    CHECK(report.devices.at(0).name == "NVIDIA H100 80GB HBM3");
+    CHECK(report.transfers.at(2).direction == Direction::device_to_device);
+    CHECK(report.transfers.at(2).value.value_or(0) == doctest::Approx(1489.5).epsilon(0.001));
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace gpureport::testing

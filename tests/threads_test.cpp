@@ -1,0 +1,88 @@
+// Speed never changes a result.
+#include <atomic>
+#include <stdexcept>
+
+#include "support/checks.hpp"
+#include "support/damage.hpp"
+#include "support/pipeline.hpp"
+#include "support/shell.hpp"
+
+namespace gpureport::testing {
+namespace {
+
+/// Damaged reports and interleaved hosts, with stretches of noise of every length between them.
+std::string messy_log(std::uint32_t seed, int parts) {
+  Random random(seed);
+  std::string log;
+  for (int part = 0; part < parts; ++part) {
+    for (std::uint32_t lines = random.between(0, 400); lines != 0; --lines)
+      log += "step " + std::to_string(lines) + ": device memory total 12.5\n";
+    const std::array texts{machine_sample(random, random.pick(dialects)).text,
+                           machine_sample(random, random.pick(dialects)).text};
+    log += part % 4 == 0 ? interleaved(random, texts, std::array<std::string, 2>{"n1: ", "n2: "})
+                         : randomly_damaged(texts[0], random).text + '\n';
+  }
+  return log;
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("threads");
+
+TEST_CASE("scanning or not, any chunk size and any thread count give the same bytes") {
+  const std::string log = messy_log(1, 24);
+  for (const bool fold : {true, false}) {
+    const std::vector<Report> reports = parse(log, "-", {.fold = fold, .threads = 1, .scan = false});
+    REQUIRE(reports.size() >= 48);
+    // A chunk of one byte grows to one line, which puts a boundary between every two lines.
+    for (const std::size_t chunk_bytes : {1U, 61U, 4096U, 1U << 20U}) {
+      for (const unsigned threads : {1U, 2U, 7U}) {
+        CHECK(to_json(parse(log, "-", {.fold = fold, .threads = threads, .chunk_bytes = chunk_bytes})) ==
+              to_json(reports));
+      }
+    }
+  }
+}
+
+TEST_CASE("a file, a pipe, gzip and UTF-16 give the same bytes") {
+  const Shell shell;
+  shell.write("log", messy_log(2, 100));
+  const auto records = [&](const std::string& command) {
+    return shell.run(command + " -f jsonl | sed 's/\"file\":\"[^\"]*\"//g'").out;
+  };
+  const std::string expected = records("gpureport parse -j1 log");
+  REQUIRE(lines_of(expected).size() >= 200);
+  CHECK(records("gpureport parse -j5 log") == expected);
+  CHECK(records("dd if=log bs=509 status=none | gpureport parse -j3") == expected);
+  CHECK(records("(head -c 99999 log | gzip; tail -c +100000 log | gzip) > log.gz; gpureport parse log.gz") ==
+        expected);
+  CHECK(records("iconv -f UTF-8 -t UTF-16 log | gpureport parse") == expected);
+}
+
+TEST_CASE("many files come in the order of their names on any number of threads") {
+  const Shell shell;
+  Random random(3);
+  for (int file = 0; file < 150; ++file) {
+    shell.write("in/" + std::to_string(file % 7) + "/" + std::to_string(file),
+                file == 70 ? messy_log(4, 20) : machine_sample(random, Dialect::cuda13).text);
+  }
+  const std::string expected = shell.run("gpureport parse -j1 -f csv $(find in -type f | LC_ALL=C sort)").out;
+  REQUIRE(lines_of(expected).size() > 150);
+  CHECK(shell.run("gpureport parse -j4 -f csv in").out == expected);
+}
+
+TEST_CASE("an exception on any thread stops the pipeline and reaches the caller") {
+  std::atomic<int> started = 0;
+  const auto work = [&](Pipeline::Batch& batch) {
+    batch.in_order([&] { ++started; });
+    batch.in_order([&] {
+      if (started >= 50) throw std::range_error("full");
+    });
+  };
+  CHECK_THROWS_AS(Pipeline::run(4, work), std::range_error);
+  CHECK(started < 60);
+}
+
+TEST_SUITE_END();
+
+}  // namespace gpureport::testing

@@ -65,7 +65,7 @@ std::string rack(Random& random, const std::string& usual, int& next_host) {
   std::vector<std::string> texts;
   std::vector<std::string> prefixes;
   for (int node = 0; node < 32; ++node) {
-    texts.push_back(random.between(0, 99) == 0 ? replaced(usual, "13.0 /", "12.8 /") : usual);
+    texts.push_back(random.between(0, 99) == 0 ? replaced(usual, "13.0", "12.8") : usual);
     prefixes.push_back(fmt::format("node{:05}: ", next_host++));
   }
   return interleaved(random, texts, prefixes);

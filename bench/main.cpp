@@ -68,7 +68,7 @@ void against_ripgrep(const std::string& program, const std::string& ripgrep) {
   for (const std::string input : {"sparse.log", "dense.log", "fleet.log", "files", "paste.txt",
                                   "near-miss.log", "stamped.log", "damaged.log"}) {
     const auto times = time({[&] {
-                               run({ripgrep, "-n", "-F", "--no-ignore", "-f", "labels.txt", input});
+                               run({ripgrep, "-n", "-F", "--no-ignore", "--text", "-f", "labels.txt", input});
                              },
                              [&] {
                                run({program, "parse", "-f", "jsonl", input});

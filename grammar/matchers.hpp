@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <string_view>
@@ -70,8 +71,10 @@ struct gap {
 template <literal Label>
 [[gnu::always_inline]] inline bool is_next(const char* at, const char* end) {
   constexpr std::string_view label = Label.view();
-  return static_cast<std::size_t>(end - at) >= label.size() &&
-         std::memcmp(at, label.data(), label.size()) == 0;
+  constexpr std::size_t head =
+      std::bit_floor(std::min<std::size_t>(label.size(), 8));  // One comparison, and no call.
+  return static_cast<std::size_t>(end - at) >= label.size() && std::memcmp(at, label.data(), head) == 0 &&
+         std::memcmp(at + head, label.data() + head, label.size() - head) == 0;
 }
 
 /// `Label` whatever its spacing or letter case, and across line breaks. So mid-word wraps, squeezed spaces
@@ -150,11 +153,11 @@ struct choice {
 
   template <std::size_t Initial, apply_mode A, template <class...> class Action,
             template <class...> class Control, class Input, class... States>
-  static bool match_among(Input& in, States&... states) {
+  [[gnu::hot]] static bool match_among(Input& in, States&... states) {
     const auto attempt = [&]<class Rule>(bool exactly) {
       if constexpr (initial<Rule> == Initial) {
-        return is_next<Rule::opening>(in.current(), in.end()) == exactly &&
-               may_follow_initial<Rule>(in.peek_char(1)) &&
+        return may_follow_initial<Rule>(in.peek_char(1)) &&
+               is_next<Rule::opening>(in.current(), in.end()) == exactly &&
                Control<Rule>::template match<A, rewind_mode::required, Action, Control>(in, states...);
       } else {
         return false;

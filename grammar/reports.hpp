@@ -11,12 +11,15 @@ namespace gpureport::grammar {
 struct labelled : merged<nvbandwidth::lines, device_query::device_lines, device_query::frame,
                          bandwidth_test::lines, environment::lines, sample_lines> {};
 
+/// The look ahead spares the many other numbers in a log the cost of being read.
+struct table_row : seq<at<plus<digit>, sor<filler, one<'>', '^'>>, star<bandwidth_test::column_space>,
+                          sor<digit, one<'N'>>>,
+                       sor<bandwidth_test::row, nvbandwidth::figures>> {};
+
 /// Stops where a label could start: at the next word, even one glued to this one.
 struct other_text : sor<seq<plus<upper>, star<lower>>, plus<lower>, plus<digit>, any> {};
 
-struct reports
-    : seq<gap, star<sor<labelled, seq<at<digit>, sor<bandwidth_test::row, nvbandwidth::figures>>, other_text>,
-                    gap>> {};
+struct reports : seq<gap, star<sor<labelled, table_row, other_text>, gap>> {};
 
 /// What follows a label inside a string in source code.
 struct end_of_string_literal

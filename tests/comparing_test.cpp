@@ -14,7 +14,7 @@ std::string h100_with(std::string_view from, std::string_view to) { return repla
 
 DifferenceClass outcome(const std::string& left, const std::string& right, std::string_view field,
                         CompareOptions options = {}) {
-  options.list_equal = true;
+  options.listing = Listing::all;
   const Comparison comparison = compare(machine_in(left), machine_in(right), options);
   const auto found = std::ranges::find(comparison.differences, field, &Difference::field);
   REQUIRE_MESSAGE(found != comparison.differences.end(), field);
@@ -157,7 +157,7 @@ TEST_CASE("a fleet's outliers are named with what sets them apart") {
   const std::string log =
       rack(node, 5) + prefixed(with_memory(81000, node), "ok5: ") + prefixed(h100_node(3) + speeds, "ok6: ") +
       prefixed(replaced(node, "Enabled", "Disabled"), "ok7: ") +
-      prefixed(replaced(node, "13.0 /", "12.8 /"), "ok8: ") +
+      prefixed(replaced(node, "13.0", "12.8"), "ok8: ") +
       prefixed(replaced(node, "49.0", "24.5"), "ok9: ") + prefixed(node.substr(0, 3000), "ok10: ") +
       prefixed(capture("h100/deviceQuery-no-device.txt"), "ok11: ") + "ok12: Segmentation fault\n";
   CHECK(outliers_of(log) == std::vector<std::string>{"ok6 device_count", "ok7 ecc_enabled",

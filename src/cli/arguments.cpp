@@ -77,7 +77,7 @@ class CommandLine {
                   (used.empty() ? "" : used.front()->get_name() + ' ') + "--help");
     }
     arguments_.style.colour = colour_ == "always" || (colour_ == "auto" && wants_colour());
-    arguments_.compare.list_equal = arguments_.style.all;
+    if (arguments_.style.all) arguments_.compare.listing = Listing::all;
     arguments_.compare.check();
     return arguments_;
   }

@@ -27,6 +27,7 @@ void print_reports(const ReportWriter& writer, std::span<const Report> reports, 
 
 Exit run_parse(const Arguments& arguments) {
   const ReportWriter writer(arguments.style);
+  widen_pipes();
   bool empty = true;
   bool found = false;
   bool any_content = false;

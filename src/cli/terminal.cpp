@@ -1,5 +1,6 @@
 #include "cli/terminal.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -22,7 +23,7 @@ void write_error_stream(const std::string& text) {
 }  // NOLINT(cert-err33-c): there is nowhere left to tell.
 
 std::string_view environment(const char* name) {
-  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only main sets any.
   return value != nullptr ? value : "";
 }
 
@@ -45,6 +46,12 @@ void print(const Document& document, const Style& style) {
 void complain(std::string_view message) {
   clear_status();
   write_error_stream("gpureport: " + printable(message) + '\n');
+}
+
+void widen_pipes() {
+  constexpr int largest_by_default = 1 << 20;
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO})
+    fcntl(descriptor, F_SETPIPE_SZ, largest_by_default);
 }
 
 bool wants_colour() {

@@ -15,6 +15,9 @@ void print(const Document& document, const Style& style);
 /// One line on standard error.
 void complain(std::string_view message);
 
+/// Lets pipes on standard input and output hold more, so that their two ends wait less for each other.
+void widen_pipes();
+
 bool wants_colour();
 
 /// Shows one line on standard error, if that is a terminal, until the next output replaces it.

@@ -31,10 +31,8 @@ Differences flaws_of(const Machine& machine) {
   return {};
 }
 
-void add_counting(Comparison comparison, Differences& found) {
-  for (Difference& difference : comparison.differences) {
-    if (difference.counts) found.push_back(std::move(difference));
-  }
+void add(Comparison comparison, Differences& found) {
+  std::ranges::move(comparison.differences, std::back_inserter(found));
 }
 
 /// Adds the differences from the first of the expected machines that it differs from.
@@ -43,7 +41,7 @@ void add_differences(std::span<const Machine* const> expected, const Machine& ma
   std::size_t compared = 0;
   for (const Machine* usual : expected) {
     Comparison comparison = compare(*usual, machine, options);
-    if (comparison.differs()) return add_counting(std::move(comparison), found);
+    if (comparison.differs()) return add(std::move(comparison), found);
     compared += comparison.compared;
   }
   if (compared == 0 && found.empty())
@@ -64,7 +62,7 @@ void add_slow_links(std::span<const Machine> machines, const CompareOptions& opt
       const Series expected = typical.typical_of(one);
       if (!expected.points.empty()) compare_bandwidth({&expected, 1}, {&one, 1}, {}, ledger);
     }
-    add_counting(std::move(ledger).finish(), found[index]);
+    add(std::move(ledger).finish(), found[index]);
   }
 }
 
@@ -74,7 +72,8 @@ Fleet survey(std::span<const Machine> machines, const Machine* baseline, const C
   options.check();
   CompareOptions with_speed = options;
   with_speed.only_slower = true;
-  CompareOptions without_speed = options;
+  with_speed.listing = Listing::counting;
+  CompareOptions without_speed = with_speed;
   without_speed.ignore.emplace_back(name_of(DifferenceClass::performance));
 
   std::vector<Differences> found;

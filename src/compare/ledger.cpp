@@ -79,10 +79,11 @@ std::string Difference::message() const {
 bool Comparison::differs() const { return std::ranges::any_of(differences, &Difference::counts); }
 
 bool Ledger::count(std::string_view field, DifferenceClass nature, DifferenceClass outcome) {
+  const bool could_count = counts_by_default(nature) && !is_ignored(options_, field, nature);
+  if (could_count && outcome != DifferenceClass::not_compared) ++comparison_.compared;
+  if (options_.listing == Listing::counting) return could_count && counts_by_default(outcome);
   if (!counts_by_default(nature)) return outcome == nature;
-  if (outcome != DifferenceClass::not_compared && !is_ignored(options_, field, nature))
-    ++comparison_.compared;
-  return outcome != DifferenceClass::equal || options_.list_equal;
+  return outcome != DifferenceClass::equal || options_.listing == Listing::all;
 }
 
 void Ledger::add(Difference difference, std::string_view field, DifferenceClass nature, Judgment judgment) {

@@ -93,7 +93,9 @@ Machine::Part merged(const Report& first, const Report& second) {
   return std::make_shared<const Report>(std::move(both));
 }
 
-bool agree(const Machine& a, const Machine& b) { return !compare(a, b).differs(); }
+bool agree(const Machine& a, const Machine& b) {
+  return !compare(a, b, {.listing = Listing::counting}).differs();
+}
 
 /// Pairs the runs of one host, one file or one node's folder.
 class Pairing {

@@ -71,7 +71,7 @@ void read_pcie_link(Device& device) {
 
 std::optional<std::string> visible_devices() {
   const char* const list =
-      std::getenv("CUDA_VISIBLE_DEVICES");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+      std::getenv("CUDA_VISIBLE_DEVICES");  // NOLINT(concurrency-mt-unsafe): the library sets none.
   return list != nullptr ? std::optional<std::string>(list) : std::nullopt;
 }
 

@@ -22,15 +22,18 @@ std::uint64_t leading_number(std::string_view text) {
   return number;
 }
 
-std::size_t run_length(std::string_view text, bool (*belongs)(char)) {
-  return static_cast<std::size_t>(std::ranges::find_if_not(text, belongs) - text.begin());
+template <bool (*Belongs)(char)>
+std::size_t run_length(std::string_view text) {
+  std::size_t length = 0;
+  while (length < text.size() && Belongs(text[length])) ++length;
+  return length;
 }
 
 /// Removes the next number, word or mark from the text, and returns what it adds to the shape.
 std::string_view take_atom(std::string_view& text) {
   text = trim_left(text);
   if (text.empty()) return {};
-  const std::string_view run = text.substr(0, run_length(text, is_alnum));
+  const std::string_view run = text.substr(0, run_length<is_alnum>(text));
   std::size_t changes = 0;
   for (std::size_t at = 1; at < run.size(); ++at)
     changes += is_digit(run[at]) != is_digit(run[at - 1]) ? 1U : 0U;
@@ -38,11 +41,29 @@ std::string_view take_atom(std::string_view& text) {
       run.size() >= 6 && changes >= 2 && std::ranges::all_of(run, [](char c) { return to_lower(c) <= 'f'; });
 
   const bool number = is_digit(text.front());
-  const std::size_t size =
-      identifier ? run.size() : std::max<std::size_t>(1, run_length(text, number ? is_digit : is_letter));
+  const std::size_t size = identifier ? run.size()
+                                      : std::max<std::size_t>(1, number ? run_length<is_digit>(text)
+                                                                        : run_length<is_letter>(text));
   const std::string_view atom = text.substr(0, size);
   text.remove_prefix(size);
   return identifier ? any_identifier : number ? any_number : atom;
+}
+
+/// Removes the atom from the start of the text, if it stands there.
+bool skip_atom(std::string_view& text, std::string_view atom) {
+  text = trim_left(text);
+  std::size_t size = 0;
+  if (atom.front() == any_number.front()) {
+    size = run_length<is_digit>(text);
+  } else if (atom.front() == any_identifier.front()) {
+    size = run_length<is_alnum>(text);
+  } else if (is_letter(atom.front())) {
+    size = text.substr(0, run_length<is_letter>(text)) == atom ? atom.size() : 0;
+  } else {
+    size = text.starts_with(atom.front()) ? 1 : 0;
+  }
+  text.remove_prefix(size);
+  return size != 0;
 }
 
 using Atoms = std::vector<std::string_view>;
@@ -67,7 +88,7 @@ struct Shape {
   }
 
   [[nodiscard]] bool starts(std::string_view text) const {
-    return std::ranges::all_of(atoms, [&](std::string_view atom) { return take_atom(text) == atom; });
+    return std::ranges::all_of(atoms, [&](std::string_view atom) { return skip_atom(text, atom); });
   }
 
   struct Match {
@@ -86,10 +107,10 @@ struct Shape {
     std::size_t count = 0;
     for (const std::size_t end : word_ends) {
       for (; count < end; ++count) {
-        if (take_atom(line) != atoms[count]) return best;
+        if (!skip_atom(line, atoms[count])) return best;
       }
       const std::size_t wanted = count == atoms.size() ? padding : 1;
-      const std::size_t blanks = run_length(line, is_blank);
+      const std::size_t blanks = run_length<is_blank>(line);
       if (blanks != 0 || wanted == 0 || line.empty()) best = {line.substr(std::min(blanks, wanted)), count};
     }
     return best;

@@ -25,12 +25,6 @@ Fraction fraction_of(std::string_view decimal) {
 
 }  // namespace
 
-void TokenBuilder::roll_back(Checkpoint to) {
-  tokens_.facts.erase(tokens_.facts.begin() + to.facts, tokens_.facts.end());
-  tokens_.splits.resize(to.splits);
-  marks_ = to.marks;
-}
-
 void TokenBuilder::add_token(Role role, std::string_view match, Checkpoint start) {
   match = trim_right(match);  // A name runs up to what follows it.
   Token& token = tokens_.list.emplace_back();

@@ -27,7 +27,11 @@ class TokenBuilder {
     return {static_cast<std::uint32_t>(tokens_.facts.size()),
             static_cast<std::uint32_t>(tokens_.splits.size()), marks_};
   }
-  void roll_back(Checkpoint to);
+  void roll_back(Checkpoint to) {
+    while (tokens_.facts.size() > to.facts) tokens_.facts.pop_back();
+    while (tokens_.splits.size() > to.splits) tokens_.splits.pop_back();
+    marks_ = to.marks;
+  }
 
   void add_token(Role role, std::string_view match, Checkpoint start);
   void mark_unreadable() { marks_ |= unreadable; }

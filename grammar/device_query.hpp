@@ -75,8 +75,8 @@ using before_slash = fact<Key, number, mark<'/'>>;
 
 // The lines of a device
 
-/// After a label, another word makes it a longer label that is not ours.
-struct label_end : sor<mark<':'>, not_at<star<blank>, lower>> {};
+/// After a label, another word makes it a longer label that is not ours. A table may end its cell.
+struct label_end : seq<sor<mark<':'>, not_at<star<blank>, lower>>, opt<mark<'&', ',', ';'>>> {};
 
 template <literal Label, class... Parts>
 using line = token<Role::field, Label, label_end, parts<Parts...>>;
@@ -222,6 +222,8 @@ using frame = choice<
     token<Role::summary, "NumDevs =", parts<bare<"device_count">>, star<listed_name>>,
 
     token<Role::query_failure, "cudaGetDeviceCount", returned<"cudaGetDeviceCount">>,
+    token<Role::query_failure, "deviceQuery:", fact<"message", text<spelling<"error while loading shared libraries:">, gap, plus<not_one<':', '\n'>>, at<one<':'>>>>,
+          star<not_one<'\n'>>>,
     token<Role::query_failure, "cuInit(0)", returned<"cuInit">>,
     token<Role::query_failure, "cudaGetDeviceCount FAILED", implies<"call", "cudaGetDeviceCount">,
           fact<"message", phrase<"CUDA Driver and Runtime version may be mismatched.">>>>;

@@ -22,9 +22,8 @@ template <std::size_t Size>
 struct literal {
   std::array<char, Size> characters{};
 
-  constexpr literal(const char (&text)[Size]) {
-    std::copy_n(text, Size, characters.begin());
-  }  // NOLINT: implicit
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): that is what a string literal is.
+  constexpr literal(const char (&text)[Size]) { std::copy_n(text, Size, characters.begin()); }
 
   [[nodiscard]] constexpr std::string_view view() const { return {characters.data(), Size - 1}; }
 };

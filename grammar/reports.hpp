@@ -21,6 +21,12 @@ struct other_text : sor<seq<plus<upper>, star<lower>>, plus<lower>, plus<digit>,
 
 struct reports : seq<gap, star<sor<labelled, table_row, other_text>, gap>> {};
 
+/// "GPU" alone starts too many labels to count.
+struct numbered_gpu : seq<one_word_of<"GPU">, star<one<' ', '#'>>, digit> {};
+struct gpu_word : one_word_of<"card", "machine", "other", "another", "second", "GeForce", "GTX", "RTX",
+                              "Tesla", "Quadro"> {};
+struct mention_of_gpu : until<sor<numbered_gpu, gpu_word>, sor<plus<alpha>, any>> {};
+
 /// What follows a label inside a string in source code.
 struct end_of_string_literal
     : seq<star<blank>, star<string<'\\', 'n'>>, one<'"', '\''>, star<blank>, one<')', ';', ',', '<'>> {};

@@ -119,7 +119,9 @@ struct api_level : seq<at<rep<4, digit, opt<seams>>>, digits<seams>, number_end>
 
 struct word_end : not_at<lower> {};
 using yes = truth<true, spelling<"Yes">, word_end>;
-using no = truth<false, spelling<"No">, word_end, not_at<string<' ', 's', 'u', 'c', 'h'>>>;
+/// Not the start of "No such file" or "No idea".
+using no =
+    truth<false, spelling<"No">, word_end, not_at<one<' '>, not_at<spelling<"deviceQuery">>, lower, lower>>;
 
 template <literal Key>
 using flag = fact<Key, sor<yes, no>>;

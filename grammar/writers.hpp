@@ -27,7 +27,7 @@ struct program
 
 struct name : seq<alnum, star<sor<alnum, one<'-', '_', '.'>>>> {};
 struct host : name {};
-struct path_host : list<name, one<'/', ','>> {};
+struct path_host : list<name, one<'/', ',', '@'>> {};
 struct tag_end : sor<one<' ', '\t'>, eof> {};
 
 /// In wrapped text the end of a label looks like a tag, but a value follows it.
@@ -36,25 +36,39 @@ struct value
           sor<seq<opt<one<'('>>, plus<sor<digit, one<'.'>>>, sor<one<' ', ','>, exactly<"-bit">, eof>>,
               one_word_of<"Yes", "No">>> {};
 
-struct colon_tag : seq<at<name, one<':'>>, not_at<program>, host, one<':'>, tag_end> {};  // gpu017:
-struct bar_tag : seq<not_at<digit>, host, star<blank>, one<'|'>, tag_end> {};             // worker_1  |
-struct channel : seq<one<'<'>, level, one<'>'>> {};                                       // [1,0]<stdout>:
+/// grep puts no space after a file's name, but a path, a time or a line number is no line of text.
+struct colon_end : sor<tag_end, at<sor<alpha, one<'.', '[', '(', '>', '-', '!', '&'>>>> {};
+
+struct colon_tag : seq<at<name, one<':'>>, not_at<program>, host, one<':'>, colon_end> {};  // gpu017:
+struct bar_tag : seq<not_at<digit>, host, star<blank>, one<'|'>, tag_end> {};               // worker_1  |
+struct channel : seq<one<'<'>, level, one<'>'>> {};                                         // [1,0]<stdout>:
 struct bracket_tag : seq<one<'['>, path_host, one<']'>, opt<channel>, opt<one<':'>>, opt<one<' '>>> {
 };  // [pod/a/b]
 struct process : seq<name, opt<one<'['>, plus<digit>, one<']'>>, one<':'>, tag_end> {};
-struct syslog_tag : seq<at<alpha>, host, blank, process> {};  // gpu017 prolog[41]:
+struct syslog_tag : seq<at<alpha>, not_at<program>, host, blank, process> {};  // gpu017 prolog[41]:
 
-struct tag : sor<colon_tag, bar_tag, bracket_tag> {};
+struct machine_name : seq<at<lower, until<digit, sor<lower, one<'-', '_'>>>>, host> {};
+struct bare_tag : seq<machine_name, blank> {};  // gpu017, pod-7x
 
-struct tagged_line : seq<star<blank>, if_then_else<plus<stamp, star<blank>>, sor<tag, syslog_tag>, tag>> {};
+struct tag : sor<colon_tag, bar_tag, bracket_tag, bare_tag> {};
 
-// Ansible names a host once, above its output.
+struct tagged_line : seq<star<blank>, if_then_else<plus<stamp, star<blank>>, sor<syslog_tag, tag>, tag>> {};
+
+// Ansible, tail, clush -b and dshbak name a host once, above its output.
 
 struct bad_outcome : sor<exactly<"UNREACHABLE!">, exactly<"FAILED">> {};
 struct section_heading
     : sor<seq<one_word_of<"ok", "changed", "fatal">, exactly<": [">, host, one<']'>,
               opt<exactly<": ">, bad_outcome>>,
-          seq<host, exactly<" | ">, sor<exactly<"CHANGED">, exactly<"SUCCESS">, bad_outcome>>> {};
+          seq<host, exactly<" | ">, sor<exactly<"CHANGED">, exactly<"SUCCESS">, bad_outcome>>,
+          seq<exactly<"==> ">, star<name, one<'/'>>, host, exactly<" <==">>> {};
+
+struct rule : seq<rep_min_max<15, 16, one<'-'>>, eof> {};
+struct host_list : seq<alpha, star<sor<alnum, one<'-', '_', '.', ',', '[', ']'>>>> {};
+struct heading_between_rules : seq<host_list, opt<exactly<" (">, plus<digit>, one<')'>>, eof> {};
+
+/// With `srun -l` the task's number is the host.
+struct task_complaint : seq<exactly<"srun: error: ">, name, exactly<": task ">, host, one<':'>> {};
 
 /// pdsh and clush say so when a host's command failed.
 struct launcher_complaint : seq<sor<seq<exactly<"pdsh@">, name>, exactly<"clush">>, exactly<": ">, host,

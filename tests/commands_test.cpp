@@ -124,7 +124,8 @@ TEST_CASE("fleet counts every node, in a folder, in folders or run together") {
 TEST_CASE("pdsh and clush carry text and records, and their failures") {
   const Shell shell;
   shell.prepare("for n in 1 2 3; do cp $H100/deviceQuery.txt gpu0$n; done; cp $H200/deviceQuery.txt gpu04");
-  for (const std::string launcher : {"pdsh -R exec -w 'gpu[01-05]'", "clush -R exec -w 'gpu[01-05]'"}) {
+  for (const std::string launcher : {"pdsh -R exec -w 'gpu[01-05]'", "clush -R exec -w 'gpu[01-05]'",
+                                     "clush -b -R exec -w 'gpu[01-05]'"}) {
     for (const char* command : {" cat %h", " gpureport parse -f jsonl %h"}) {
       const Outcome outcome = shell.run(launcher + command + " 2>&1 | gpureport fleet - -f json");
       REQUIRE_MESSAGE(outcome.status == 1, launcher, outcome.err);

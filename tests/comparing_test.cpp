@@ -72,6 +72,19 @@ TEST_CASE("what only the sample got differently is tolerated") {
   CHECK(outcome(h100(), h100_with("Enabled", "Disabled"), "ecc_enabled") == configuration);
 }
 
+TEST_CASE("a side that shows more GPUs than the other has differs, though it states no count") {
+  const std::string two = h100_node(2);
+  CHECK(outcome(two.substr(two.find("Device 0:"), two.find("> Peer") - two.find("Device 0:")), h100(),
+                "device_count") == hardware);
+}
+
+TEST_CASE("an environment between two machines goes with the nearer") {
+  const std::vector<Machine> found = machines(parse(
+      h100() + "\n\n\n\n\n\nThe new one:\n" + capture("h200/nvcc.txt") + capture("h200/deviceQuery.txt")));
+  CHECK_FALSE(found.at(0).environment);
+  CHECK(found.at(1).environment);
+}
+
 TEST_CASE("failed runs compare by cause") {
   const auto failed = [](int code) { return fmt::format("cudaGetDeviceCount returned {}\n", code); };
   CHECK(outcome(failed(30), failed(999), "error") == equal);
@@ -157,8 +170,8 @@ TEST_CASE("a fleet's outliers are named with what sets them apart") {
   const std::string log =
       rack(node, 5) + prefixed(with_memory(81000, node), "ok5: ") + prefixed(h100_node(3) + speeds, "ok6: ") +
       prefixed(replaced(node, "Enabled", "Disabled"), "ok7: ") +
-      prefixed(replaced(node, "13.0", "12.8"), "ok8: ") +
-      prefixed(replaced(node, "49.0", "24.5"), "ok9: ") + prefixed(node.substr(0, 3000), "ok10: ") +
+      prefixed(replaced(node, "13.0", "12.8"), "ok8: ") + prefixed(replaced(node, "49.0", "24.5"), "ok9: ") +
+      prefixed(node.substr(0, 3000), "ok10: ") +
       prefixed(capture("h100/deviceQuery-no-device.txt"), "ok11: ") + "ok12: Segmentation fault\n";
   CHECK(outliers_of(log) == std::vector<std::string>{"ok6 device_count", "ok7 ecc_enabled",
                                                      "ok8 driver_version", "ok9 host_to_device",

@@ -73,7 +73,9 @@ TEST_CASE("numbers that the sample got wrong are named") {
   const std::string windows = findings(fixture("demo-suite-windows.txt"));
   CHECK_HAS(windows, "has 3584 cores, not 1792");
   CHECK_HAS(windows, "info zu_bytes");
-  CHECK_HAS(windows, "warning toolkit_predates_gpu");
+  CHECK_HAS(windows, "info toolkit_predates_gpu");
+  CHECK_HAS(findings("Cuda compilation tools, release 10.2, V10.2.89\n" + fixture("demo-suite-windows.txt")),
+            "warning toolkit_predates_gpu");
   CHECK_HAS(windows, "raise TdrDelay");
   CHECK_HAS(findings(fixture("cuda3-unknown-cores.txt")), "has 960 cores");
   CHECK_HAS(findings(replaced(h100_with("2619", "13"), "Host Memory:            No", "Host Memory: Yes")),

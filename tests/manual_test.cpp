@@ -26,7 +26,7 @@ Json type_of(const Field<Owner>& field) {
     Owner owner;
     return field.set(owner, value);
   };
-  const Json integer{{"type", "integer"}, {"minimum", 0}};
+  Json integer{{"type", "integer"}, {"minimum", 0}};
   if (takes("any text")) return {{"type", "string"}};
   if (takes(true)) return {{"type", "boolean"}};
   if (takes(0.5)) return {{"type", "number"}};

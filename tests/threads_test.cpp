@@ -48,7 +48,7 @@ TEST_CASE("a file, a pipe, gzip and UTF-16 give the same bytes") {
   const Shell shell;
   shell.write("log", messy_log(2, 100));
   const auto records = [&](const std::string& command) {
-    return shell.run(command + " -f jsonl | sed 's/\"file\":\"[^\"]*\"//g'").out;
+    return shell.run(command + R"( -f jsonl | sed 's/"file":"[^"]*"/"file":"-"/g')").out;
   };
   const std::string expected = records("gpureport parse -j1 log");
   REQUIRE(lines_of(expected).size() >= 200);

@@ -56,12 +56,7 @@ struct Device {
   std::string uuid;
 
   Bytes global_memory_bytes;
-  Bytes l2_cache_bytes;
-  Bytes constant_memory_bytes;
-  Bytes shared_memory_per_block_bytes;
-  Bytes shared_memory_per_multiprocessor_bytes;
   Bytes max_memory_pitch_bytes;
-  Bytes texture_alignment_bytes;
 
   Count index;
   Count global_memory_mib;
@@ -71,6 +66,11 @@ struct Device {
   Count gpu_clock_mhz;
   Count memory_clock_mhz;
   Count memory_bus_bits;
+  Count l2_cache_bytes;
+  Count constant_memory_bytes;
+  Count shared_memory_per_block_bytes;
+  Count shared_memory_per_multiprocessor_bytes;
+  Count texture_alignment_bytes;
   Count registers_per_block;
   Count warp_size;
   Count max_threads_per_multiprocessor;

@@ -16,11 +16,9 @@
 namespace gpureport {
 namespace {
 
-std::atomic<bool> status_is_shown = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+std::atomic<bool> status_is_shown = false;
 
-void write_error_stream(const std::string& text) {
-  std::fputs(text.c_str(), stderr);
-}  // NOLINT(cert-err33-c): there is nowhere left to tell.
+void write_error_stream(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 std::string_view environment(const char* name) {
   const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only main sets any.

@@ -143,6 +143,7 @@ class SeriesPair {
 };
 
 void compare_series(const Series* left, const Series* right, Ledger& ledger) {
+  if (left == nullptr && right == nullptr) return;
   const Series& any = right != nullptr ? *right : *left;
   const bool both = left != nullptr && right != nullptr;
   Difference difference{.title = display_transfer(

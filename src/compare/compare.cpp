@@ -61,11 +61,23 @@ std::string describe_unmatched(std::span<const DevicePair> pairs) {
   return fmt::format("no counterpart for {}", fmt::join(names, ", "));
 }
 
+/// A side that states no count still differs if it shows more GPUs than the other has.
+void count_shown_if_more(Value& count, const Value& other, std::span<const DevicePair> pairs,
+                         const Device* DevicePair::*side) {
+  const auto shown = static_cast<std::uint64_t>(
+      std::ranges::count_if(pairs, [&](const DevicePair& pair) { return pair.*side != nullptr; }));
+  if (!present(count) && shown > value_as<std::uint64_t>(other).value_or(shown)) count = shown;
+}
+
 void compare_report_fields(const Machine& left, const Machine& right, std::span<const DevicePair> pairs,
                            Ledger& ledger) {
   for (const Field<Report>& field : report_fields) {
-    const Value a = fact_of(left, field);
-    const Value b = fact_of(right, field);
+    Value a = fact_of(left, field);
+    Value b = fact_of(right, field);
+    if (field.key == "device_count") {
+      count_shown_if_more(a, b, pairs, &DevicePair::left);
+      count_shown_if_more(b, a, pairs, &DevicePair::right);
+    }
     if (field.key == "result" || (!present(a) && !present(b))) continue;
     ledger.enter(field.key, field.difference_class, judge(a, b, field.difference_class), [&] {
       return Difference{.title = std::string(field.title),

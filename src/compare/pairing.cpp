@@ -121,11 +121,11 @@ class Pairing {
       }
     }
     std::map<std::string, std::vector<std::size_t>> owners = machines_by_model();
-    // The runs without a name come last, since they may belong to a machine that the others make.
-    for (auto entry = bandwidth_by_model.rbegin(); entry != bandwidth_by_model.rend(); ++entry) {
-      const auto& [model, its_runs] = *entry;
-      attach(its_runs, model.empty() ? everyone() : owners.contains(model) ? owners[model] : owners[""]);
-    }
+    const auto nameless = bandwidth_by_model.extract("");
+    for (const auto& [model, its_runs] : bandwidth_by_model)
+      attach(its_runs, owners.contains(model) ? owners[model] : owners[""]);
+    // These come last, since they may belong to a machine that the named runs made.
+    if (nameless) attach(nameless.mapped(), everyone());
     attach(environments, everyone());
   }
 
@@ -172,7 +172,7 @@ class Pairing {
   }
 
   /// Runs that stand apart from as many machines pair in order. Otherwise each goes with the machine before
-  /// it, or with the one after it if that is how the text begins.
+  /// it, or with the one after it if that is how the text begins. A lone environment goes with the nearer.
   void attach(const Runs& runs, const std::vector<std::size_t>& owners) {
     if (runs.empty()) return;
     if (owners.empty()) return attach_to_new_machines(runs);
@@ -182,9 +182,20 @@ class Pairing {
     for (std::size_t index = 0; index < runs.size(); ++index) {
       const auto later = std::ranges::upper_bound(owners, runs[index]->position, {},
                                                   [&](std::size_t machine) { return position_of(machine); });
-      const auto neighbour = runs_lead && later != owners.end() ? later : later - 1;
+      const bool has_choice =
+          later != owners.begin() && later != owners.end() && runs[index]->report->kind == Kind::environment;
+      const bool goes_with_later = has_choice && runs.size() != owners.size()
+                                       ? is_nearer_to_later(*runs[index], *(later - 1), *later)
+                                       : runs_lead && later != owners.end();
+      const auto neighbour = goes_with_later ? later : later - 1;
       add(*runs[index], found_[apart && runs.size() == owners.size() ? owners[index] : *neighbour]);
     }
+  }
+
+  [[nodiscard]] bool is_nearer_to_later(const Run& run, std::size_t earlier, std::size_t later) const {
+    const Source& before = found_[earlier].runs.front()->source;
+    const Source& after = found_[later].runs.front()->source;
+    return after.first_line + before.last_line <= run.source.first_line + run.source.last_line;
   }
 
   void attach_to_new_machines(const Runs& runs) {

@@ -33,6 +33,7 @@ auto profile_of(const Links& links, std::span<const DevicePair> devices, const D
     std::get<2>(by_index[pair.second]) += supported ? 1 : 0;
   }
   std::vector<std::tuple<std::string, int, int>> profile;
+  profile.reserve(by_index.size());
   for (auto& [index, entry] : by_index) profile.push_back(std::move(entry));
   std::ranges::sort(profile);
   return profile;

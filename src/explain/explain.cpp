@@ -54,10 +54,11 @@ std::string sentence(std::string_view text) {
 std::vector<Finding> explain(std::span<const Machine> machines) {
   constexpr std::size_t most_evidence = 16;
   std::vector<Finding> findings;
-  std::map<std::pair<std::string, std::string>, std::size_t> by_wording;
+  std::map<std::tuple<Severity, std::string, std::string>, std::size_t> by_wording;
   for (const Machine& machine : machines) {
     for (Observation& seen : observe(machine)) {
-      const auto [entry, is_new] = by_wording.try_emplace({seen.message, seen.advice}, findings.size());
+      const auto [entry, is_new] =
+          by_wording.try_emplace({seen.severity, seen.message, seen.advice}, findings.size());
       if (is_new)
         findings.push_back(
             {std::string(seen.code), seen.severity, std::move(seen.message), std::move(seen.advice)});

@@ -109,7 +109,8 @@ void toolkit_misses_gpu(const Report& query, const Device& device, const Archite
     seen.advice = fmt::format("Use CUDA {} or earlier.", to_string(*architecture.last_toolkit));
   } else if (toolkit.version < first_compatible_toolkit(architecture)) {
     seen.code = "toolkit_predates_gpu";
-    seen.severity = Severity::warning;
+    // A sample that ran may be an old build; nvcc is what the user builds with.
+    seen.severity = toolkit.key == "nvcc_version" ? Severity::warning : Severity::info;
     seen.message = fmt::format(
         "CUDA {} is older than capability {}: its programs and libraries run only if they carry PTX.",
         to_string(toolkit.version), to_string(architecture.capability));

@@ -17,7 +17,8 @@ bool is_obstacle(const Failure& failure, const Device& device) {
   constexpr std::uint32_t out_of_memory = 2;
   constexpr std::uint32_t unavailable = 46;
   const bool shut_out = failure.call == "cuCtxCreate" && device.compute_mode != ComputeMode::shared;
-  return failure.code == out_of_memory || failure.code == unavailable || shut_out;
+  const std::uint32_t code = failure.code.value_or(0);
+  return code == out_of_memory || code == unavailable || shut_out;
 }
 
 }  // namespace

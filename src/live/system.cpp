@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
@@ -27,12 +26,6 @@ std::string pci_address(const Device& device) {
 
 std::string pci_attribute(const Device& device, std::string_view name) {
   return first_line_of(fmt::format("/sys/bus/pci/devices/{}/{}", pci_address(device), name));
-}
-
-std::uint32_t leading_number(std::string_view text) {
-  std::uint32_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
 }
 
 }  // namespace
@@ -63,10 +56,10 @@ void read_pcie_link(Device& device) {
   constexpr std::array<std::uint32_t, 6> gigatransfers{2, 5, 8, 16, 32, 64};
   const auto* const speed =
       std::ranges::find(gigatransfers, leading_number(pci_attribute(device, "current_link_speed")));
-  const std::uint32_t lanes = leading_number(pci_attribute(device, "current_link_width"));
+  const std::uint64_t lanes = leading_number(pci_attribute(device, "current_link_width"));
   if (speed == gigatransfers.end() || lanes == 0 || lanes > 32) return;
   device.pcie_generation = static_cast<std::uint32_t>(speed - gigatransfers.begin()) + 1;
-  device.pcie_lanes = lanes;
+  device.pcie_lanes = static_cast<std::uint32_t>(lanes);
 }
 
 std::optional<std::string> visible_devices() {

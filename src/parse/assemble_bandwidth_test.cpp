@@ -1,3 +1,5 @@
+#include <bitset>
+
 #include "parse/assemble.hpp"
 #include "record/bandwidth.hpp"
 #include "record/limits.hpp"
@@ -10,6 +12,10 @@ class Assembler {
   explicit Assembler(const Page& page) : draft_(page, Kind::bandwidth_test) {}
 
   void read(Run run, std::vector<Report>& reports) && {
+    for (const Token* token : run) {
+      if (const auto direction = token->get<Direction>("direction"))
+        directions_.set(static_cast<std::size_t>(*direction));
+    }
     for (const Token* token : run) {
       if (previous_ != nullptr) draft_.note_skipped(*previous_, *token);
       read(*token);
@@ -84,9 +90,15 @@ class Assembler {
   void read_row(const Token& token) {
     const auto size = token.get<std::uint64_t>("size_bytes");
     const bool rises = size > table_.size_bytes;
-    const bool replaces_header = distance(*previous_, token) == 1;  // As a translation does.
+    // A header may have been translated, or filtered out. But if the next heading is missing too, the row may
+    // be that table's.
+    const auto next_table =
+        static_cast<std::size_t>(table_.direction.value_or(Direction::device_to_device)) + 1;
+    const bool needs_no_header =
+        distance(*previous_, token) == 1 ||
+        (distance(*previous_, token) == 0 && (next_table == directions_.size() || directions_[next_table]));
     const bool is_quick = draft_.report.mode == TestMode::quick;
-    const bool due = awaits_row_ ? has_table_header_ || replaces_header || present(token.value("unit"))
+    const bool due = awaits_row_ ? has_table_header_ || needs_no_header || present(token.value("unit"))
                                  : rises && !is_quick && !token.words_after;
     const bool same_size = size == table_.size_bytes && !token.words_after;
     if (token.words_before || !(due || (same_size && is_quick))) {
@@ -130,6 +142,7 @@ class Assembler {
   Draft draft_;
   const Token* previous_ = nullptr;
   Transfer table_;  ///< What the open table says of its rows, and its last row.
+  std::bitset<names<Direction>.size()> directions_;  ///< Those that the run has a heading for.
   bool awaits_row_ = false;
   bool has_table_header_ = false;
   bool has_banner_ = false;

@@ -59,6 +59,8 @@ class Assembler {
     const Run run = run_.first(next_);
     Report& report = draft_.report;
     const std::size_t shown = report.devices.size();
+    if (shown != 0 && next_ == run_.size() && is_field(run.back()->role))
+      read_after(draft_, page_, *run.back());
     const bool some_missing = report.device_count && shown < *report.device_count;
     const bool truncated = is_cut_off(some_missing);
     if (truncated) {
@@ -216,7 +218,7 @@ class Assembler {
     if (report.devices.empty()) return "the text shows no device";
     const Device& last = report.devices.back();
     const std::string which = last.index ? fmt::format("device {}", *last.index) : "the device";
-    const std::string end = fmt::format("the text ends {} {}", last.compute_mode ? "after" : "inside", which);
+    std::string end = fmt::format("the text ends {} {}", last.compute_mode ? "after" : "inside", which);
     if (report.device_count <= report.devices.size()) return end;
     return fmt::format("{} devices were detected, but {}", *report.device_count, end);
   }

@@ -1,6 +1,23 @@
 #include "parse/blocks.hpp"
 
+#include <bitset>
+
 namespace gpureport {
+
+namespace {
+
+// clang-format off
+constexpr auto always_printed = std::to_array<Key>({
+    "global_memory_bytes", "multiprocessors", "constant_memory_bytes", "shared_memory_per_block_bytes",
+    "registers_per_block", "warp_size", "max_threads_per_block", "max_block_dim", "max_grid_dim",
+    "max_memory_pitch_bytes", "texture_alignment_bytes", "concurrent_copy", "kernel_time_limit", "integrated",
+    "host_memory_mapping"});
+constexpr auto printed_from_cuda_4 = std::to_array<Key>({
+    "compute_capability", "gpu_clock_mhz", "memory_clock_mhz", "memory_bus_bits", "max_texture_1d",
+    "max_layered_1d", "max_layered_2d", "surface_alignment", "ecc_enabled", "unified_addressing", "pci_bus"});
+// clang-format on
+
+}  // namespace
 
 std::size_t rank_of(const Token& field) {
   constexpr std::size_t capability = Key("compute_capability").index();
@@ -18,6 +35,29 @@ bool follows_closely(const Token& earlier, const Token& later) {
   constexpr std::size_t most_left_out = 5;
   if (rank_of(later) == rank_of(earlier)) return later.facts.front().key != earlier.facts.front().key;
   return rank_of(later) > rank_of(earlier) && rank_of(later) - rank_of(earlier) <= most_left_out;
+}
+
+bool skips_lines(const Token& earlier, const Token& later) {
+  const auto lies_between = [&](Key key) {
+    return key.index() > rank_of(earlier) && key.index() < rank_of(later) && !present(earlier.value(key));
+  };
+  return std::ranges::any_of(always_printed, lies_between);
+}
+
+std::size_t fields_before_hole(Run fields) {
+  const auto has = [&](Key key) {
+    return std::ranges::any_of(fields, [&](const Token* field) { return present(field->value(key)); });
+  };
+  std::size_t hole = SIZE_MAX;
+  const auto require = [&](std::span<const Key> keys) {
+    for (const Key key : keys) hole = has(key) ? hole : std::min(hole, key.index());
+  };
+  require(always_printed);
+  if (has("global_memory_mib") || has("pci_bus")) require(printed_from_cuda_4);
+  if (fields.empty() || !opens_block(*fields.front())) return 0;
+  const auto after =
+      std::ranges::find_if(fields, [&](const Token* field) { return rank_of(*field) >= hole; });
+  return static_cast<std::size_t>(after - fields.begin());
 }
 
 bool is_echo(const Token& earlier, const Token& later) {

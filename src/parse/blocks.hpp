@@ -1,9 +1,7 @@
 // Where one device's block of deviceQuery ends and the next begins.
 #pragma once
 
-#include <bitset>
 #include <cstddef>
-#include <optional>
 
 #include "parse/draft.hpp"
 
@@ -19,6 +17,12 @@ bool opens_block(const Token& field);
 
 /// Whether one field is printed just after another.
 bool follows_closely(const Token& earlier, const Token& later);
+
+/// Whether a line that every release prints is missing between the two fields.
+bool skips_lines(const Token& earlier, const Token& later);
+
+/// How many of a block's fields come before the first such line that it lacks.
+std::size_t fields_before_hole(Run fields);
 
 /// Whether a field only repeats the one before it, as a shell's echo does.
 bool is_echo(const Token& earlier, const Token& later);

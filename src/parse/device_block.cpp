@@ -4,6 +4,7 @@
 
 #include "parse/blocks.hpp"
 #include "parse/lexer.hpp"
+#include "parse/scan.hpp"
 #include "parse/standing.hpp"
 #include "record/limits.hpp"
 #include "support/ascii.hpp"
@@ -78,30 +79,15 @@ void read_fields(Draft& draft, Run fields) {
   }
 }
 
-std::size_t fields_before_hole(Run fields) {
-  // clang-format off
-  static constexpr auto always_printed = std::to_array<Key>({
-      "global_memory_bytes", "multiprocessors", "constant_memory_bytes", "shared_memory_per_block_bytes",
-      "registers_per_block", "warp_size", "max_threads_per_block", "max_block_dim", "max_grid_dim",
-      "max_memory_pitch_bytes", "texture_alignment_bytes", "concurrent_copy", "kernel_time_limit", "integrated",
-      "host_memory_mapping"});
-  static constexpr auto printed_from_cuda_4 = std::to_array<Key>({
-      "compute_capability", "gpu_clock_mhz", "memory_clock_mhz", "memory_bus_bits", "max_texture_1d",
-      "max_layered_1d", "max_layered_2d", "surface_alignment", "ecc_enabled", "unified_addressing", "pci_bus"});
-  // clang-format on
-  const auto has = [&](Key key) {
-    return std::ranges::any_of(fields, [&](const Token* field) { return present(field->value(key)); });
-  };
-  std::size_t hole = SIZE_MAX;
-  const auto require = [&](std::span<const Key> keys) {
-    for (const Key key : keys) hole = has(key) ? hole : std::min(hole, key.index());
-  };
-  require(always_printed);
-  if (has("global_memory_mib") || has("pci_bus")) require(printed_from_cuda_4);
-  if (fields.empty() || !opens_block(*fields.front())) return 0;
-  const auto after =
-      std::ranges::find_if(fields, [&](const Token* field) { return rank_of(*field) >= hole; });
-  return static_cast<std::size_t>(after - fields.begin());
+void read_after(Draft& draft, const Page& page, const Token& last) {
+  const std::size_t block_indent = indentation(page, last.first_line);
+  const std::size_t whole_lines = page.lines.size() - (page.ends_mid_line ? 1 : 0);
+  for (std::size_t line = last.last_line + 1; block_indent != 0 && line < whole_lines; ++line) {
+    const bool is_unknown = has_words(page.line(line)) && !has_anchor(page.line(line));
+    if (!is_unknown ||
+        !keep_as_extra(draft.report.devices.back(), page.line(line), indentation(page, line), block_indent))
+      return;
+  }
 }
 
 void read_between(Draft& draft, const Page& page, const Token& before, const Token& after) {

@@ -9,10 +9,10 @@ namespace gpureport {
 /// the block itself contradicts are dropped.
 void read_fields(Draft& draft, Run fields);
 
-/// How many of the fields come before the first line that is missing though every release prints it.
-std::size_t fields_before_hole(Run fields);
-
 /// Keeps the `label: value` lines between two tokens of a block as extras, and notes other text.
 void read_between(Draft& draft, const Page& page, const Token& before, const Token& after);
+
+/// Keeps as extras the lines that go on, indented like the block, where no token follows them.
+void read_after(Draft& draft, const Page& page, const Token& last);
 
 }  // namespace gpureport

@@ -109,8 +109,8 @@ void Fold::fold_fragments() {
 }
 
 void Fold::finish(const std::function<void(std::vector<Report>)>& deliver) && {
-  if (entries_.size() > 1) fold_fragments();
   by_hash_ = {};
+  if (entries_.size() > 1) fold_fragments();
 
   // Records that were read back keep the files that they came from, in the order in which they come.
   std::unordered_map<std::string_view, std::size_t> file_order;

@@ -27,6 +27,11 @@ template <>
 struct action<w::path_host> : keep_host {};
 
 template <>
+struct action<w::host_list> {
+  static void apply(const auto& in, NamedHost& named) { named.host = in.string_view(); }
+};
+
+template <>
 struct action<w::bad_outcome> {
   static void apply0(NamedHost& named) { named.failed = true; }
 };
@@ -52,8 +57,15 @@ std::optional<NamedHost> section_heading(std::string_view line) {
   return host_named_by<w::section_heading>(line);
 }
 
-std::optional<NamedHost> launcher_complaint(std::string_view line) {
-  return host_named_by<w::launcher_complaint>(line);
+bool is_rule(std::string_view line) { return matches<w::rule>(line); }
+
+std::optional<NamedHost> heading_between_rules(std::string_view line) {
+  return host_named_by<w::heading_between_rules>(line);
+}
+
+std::optional<NamedHost> launcher_complaint(std::string_view line, bool tasks_are_hosts) {
+  const auto task = tasks_are_hosts ? host_named_by<w::task_complaint>(line) : std::nullopt;
+  return task ? task : host_named_by<w::launcher_complaint>(line);
 }
 
 bool HostVote::count(const Tag& tag) {

@@ -28,7 +28,9 @@ struct NamedHost {
 };
 
 std::optional<NamedHost> section_heading(std::string_view line);
-std::optional<NamedHost> launcher_complaint(std::string_view line);
+bool is_rule(std::string_view line);
+std::optional<NamedHost> heading_between_rules(std::string_view line);
+std::optional<NamedHost> launcher_complaint(std::string_view line, bool tasks_are_hosts);
 
 /// Decides whether the prefixes of a stretch of labelled lines name hosts. Hosts come back, or print the
 /// same line one after another; line numbers and request identifiers do neither.

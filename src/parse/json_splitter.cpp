@@ -18,13 +18,14 @@ bool ends_with_reports_key(std::string_view text) {
 }  // namespace
 
 std::optional<JsonSplitter::Opening> JsonSplitter::find_opening(std::string_view line) {
-  const std::size_t brace = line.find('{');
-  const bool has_brace = brace != std::string_view::npos;
   if (!contains(line, "\"")) return std::nullopt;
-  const std::string_view members = has_brace ? line.substr(brace + 1) : line;
-  const bool certain = has_brace ? matches<r::our_object>(members) : matches<r::our_first_member>(members);
-  if (!certain && !matches<r::reports_member>(members)) return std::nullopt;
-  return Opening{has_brace ? brace : 0, !has_brace, certain};
+  if (matches<r::our_first_member>(line)) return Opening{0, true, true};
+  if (matches<r::reports_member>(line)) return Opening{0, true, false};
+  const std::size_t brace = line.find('{');
+  if (brace == std::string_view::npos) return std::nullopt;
+  if (matches<r::our_object>(line.substr(brace + 1))) return Opening{brace, false, true};
+  if (matches<r::reports_member>(line.substr(brace + 1))) return Opening{brace, false, false};
+  return std::nullopt;
 }
 
 JsonSplitter::JsonSplitter(const Opening& opening, std::string host, std::uint64_t line)

@@ -154,6 +154,8 @@ std::optional<Extra> unknown_line(std::string_view text) {
   return extra;
 }
 
+bool speaks_of_gpu(std::string_view text) { return matches<g::mention_of_gpu>(text); }
+
 bool ends_string_literal(std::string_view text) { return matches<g::end_of_string_literal>(text); }
 
 }  // namespace gpureport

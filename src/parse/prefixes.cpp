@@ -1,6 +1,5 @@
 #include "parse/prefixes.hpp"
 
-#include <charconv>
 #include <map>
 
 #include "support/ascii.hpp"
@@ -14,13 +13,6 @@ constexpr std::size_t most_shapes = 16;
 
 constexpr std::string_view any_number = "\x01";
 constexpr std::string_view any_identifier = "\x02";
-
-std::uint64_t leading_number(std::string_view text) {
-  text = trim_left(text);
-  std::uint64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
-}
 
 template <bool (*Belongs)(char)>
 std::size_t run_length(std::string_view text) {

@@ -8,18 +8,23 @@ namespace gpureport {
 
 void RollCall::hear(ParsedSegment& parsed) {
   // Past the limit it is not known who has reported, so nobody more can be called absent.
-  const bool is_full = reported_.size() + silent_.size() >= limits::hosts_at_once;
+  const auto is_full = [&] { return reported_.size() + silent_.size() >= limits::hosts_at_once; };
+  const auto tick_off = [&](const std::string& host) {
+    if (host.empty()) return;
+    silent_.erase(host);
+    if (!is_full() && reported_.insert(host).second) families_.add(host);
+  };
   for (const Report& report : parsed.reports) {
-    if (report.host.empty()) continue;
-    silent_.erase(report.host);
-    if (!is_full && reported_.insert(report.host).second) families_.add(report.host);
+    tick_off(report.host);
+    if (parsed.writer != report.host) tick_off(parsed.writer);
   }
-  if (!parsed.silence || is_full || reported_.contains(parsed.silence->host)) return;
-  const auto [entry, is_new] = silent_.try_emplace(parsed.silence->host);
-  // A host's own words say more than its launcher's.
-  if (is_new || (entry->second.failed && !parsed.host_failed))
-    entry->second.record = std::move(*parsed.silence);
-  entry->second.failed = entry->second.failed || parsed.host_failed;
+  for (Report& record : parsed.silence) {
+    if (is_full() || reported_.contains(record.host)) continue;
+    const auto [entry, is_new] = silent_.try_emplace(record.host);
+    // A host's own words say more than its launcher's.
+    if (is_new || (entry->second.failed && !parsed.host_failed)) entry->second.record = std::move(record);
+    entry->second.failed = entry->second.failed || parsed.host_failed;
+  }
 }
 
 std::vector<Report> RollCall::absentees() && {

@@ -54,7 +54,7 @@ void Router::take_lines(std::string_view lines, std::string_view prefix, const I
 
 void Router::route(const InputLine& line, int depth) {
   const bool may_be_launchers =
-      line.anchored || line.text.ends_with('>') || line.text.ends_with('{') || line.text.ends_with('}');
+      line.anchored || (!line.text.empty() && contains(">{}=-", {&line.text.back(), 1}));
   if (may_be_launchers && take_launcher_line(line)) return;
 
   const bool may_have_host = previous_ended_ && (line.anchored || prefixes_name_hosts_ || !hosts_.empty());
@@ -87,14 +87,28 @@ void Router::route(const InputLine& line, int depth) {
 
 bool Router::take_launcher_line(const InputLine& line) {
   if (line.text.empty() || is_blank(line.text.front())) return false;
+  if (is_rule(line.text)) return take_ruled_heading();
   const auto heading = section_heading(line.text);
   if (heading) plain_.rename(heading->host, segments_);
-  const auto named = heading ? heading : launcher_complaint(line.text);
+  const auto named = heading ? heading : launcher_complaint(line.text, families_.has("0"));
   if (named && (named->failed || !heading)) {
     segments_.push_back({Segment::Form::complaint, std::string(named->host), {}});
     segments_.back().page.add(line.text, line.place);
   }
-  return named && !heading;  // A heading's line may hold the output too.
+  return named && !contains(line.text, "{");  // Ansible's JSON holds the output.
+}
+
+bool Router::take_ruled_heading() {
+  const std::size_t lines = plain_.lines();
+  const auto heading = lines >= 2 && is_rule(plain_.line(lines - 2))
+                           ? heading_between_rules(plain_.line(lines - 1))
+                           : std::nullopt;
+  // A word between two rules may be anybody's title; a host has a number.
+  if (!heading || !contains(without_numbers(heading->host), "#")) return false;
+  const std::string hosts(heading->host);
+  plain_.take_back(lines - 2);
+  plain_.rename(hosts, segments_);
+  return true;
 }
 
 Stream* Router::stream_of(const Tag& tag, const InputLine& line) {

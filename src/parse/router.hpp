@@ -41,6 +41,7 @@ class Router {
   void take_lines(std::string_view lines, std::string_view prefix, const InputLine& from, int depth);
   void route(const InputLine& line, int depth);
   bool take_launcher_line(const InputLine& line);
+  bool take_ruled_heading();
   Stream* stream_of(const Tag& tag, const InputLine& line);
   [[nodiscard]] bool continues_previous(const InputLine& line) const;
   void vote(const Tag& tag);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "parse/blocks.hpp"
+#include "parse/lexer.hpp"
 #include "support/ascii.hpp"
 
 namespace gpureport {
@@ -82,8 +83,8 @@ std::optional<Kind> program_named_in(const Token& failure) {
 
 class Divider {
  public:
-  Divider(std::span<const Token> tokens, const std::function<void(Kind, Run)>& take)
-      : tokens_(tokens), take_(take) {
+  Divider(const Page& page, std::span<const Token> tokens, const std::function<void(Kind, Run)>& take)
+      : page_(page), tokens_(tokens), take_(take) {
     run_.reserve(tokens.size());
   }
 
@@ -115,7 +116,7 @@ class Divider {
     if (is_field(token.role) && !token.facts.empty()) last_field_ = &token;
     if (token.role == Role::heading || (token.role == Role::csv_row && !token.unreadable))
       last_table_ = &token;
-    if (!versions_ && present(token.value("driver_version"))) versions_ = &token;
+    if (versions_ == nullptr && present(token.value("driver_version"))) versions_ = &token;
   }
 
   void start_run(Kind program) {
@@ -156,12 +157,25 @@ class Divider {
       case Role::test:
         return !is_open(Kind::nvbandwidth) && !contains(token.text("test"), "_copy") &&
                !contains(token.text("test"), "_memcpy_");
-      case Role::old_verdict:
-        return run_.empty() || token.words_before || (token.words_after && !starts_on_its_line(token));
+      case Role::verdict:
+      case Role::old_verdict: return is_foreign_verdict(token);
       case Role::device:
       case Role::quoted_device: return is_foreign_header(token);
       default: return false;
     }
+  }
+
+  [[nodiscard]] bool is_foreign_verdict(const Token& verdict) const {
+    if (run_.empty()) return true;
+    if (verdict.role == Role::old_verdict &&
+        (verdict.words_before || (verdict.words_after && !starts_on_its_line(verdict))))
+      return true;
+    if (distance_to(verdict) == 0) return false;
+    // After other text, a run that showed no failure has not failed.
+    const bool has_failure = std::ranges::any_of(run_, [](const Token* token) {
+      return present(token->value("message")) || present(token->value("code"));
+    });
+    return verdict.words_before || (verdict.get<Result>("result") == Result::fail && !has_failure);
   }
 
   /// In text that was run together, the next program's path follows on the same line.
@@ -196,8 +210,10 @@ class Divider {
       next = neighbour(*next, 1);
     if (next == nullptr) return std::nullopt;
     if (next->role == Role::mode && distance(*neighbour(*next, -1), *next) == 0) return Kind::bandwidth_test;
-    const bool heads_block =
-        distance(device, *next) == 0 && is_field(next->role) && !next->facts.empty() && opens_block(*next);
+    const bool is_next_device =
+        is_open(Kind::device_query) && last_device_ != nullptr && has_later_index(device);
+    const bool heads_block = distance(device, *next) == 0 && is_field(next->role) && !next->facts.empty() &&
+                             (is_next_device || opens_block(*next));
     return heads_block ? std::optional(Kind::device_query) : std::nullopt;
   }
 
@@ -222,10 +238,16 @@ class Divider {
       if (!has_later_index(token) || changes_version(neighbour(token, 1))) return false;
     } else if (is_field(token.role) && !token.facts.empty() && last_field_ != nullptr &&
                last_field_ > last_device_) {
-      if (changes_version(&token)) return false;
+      if (changes_version(&token) || moves_to_another_gpu(token)) return false;
       plainly_next = follows_closely(*last_field_, token);
     }
     return distance_to(token) <= (plainly_next ? far : near);
+  }
+
+  /// Lines were left out, and the words in their place speak of a GPU.
+  [[nodiscard]] bool moves_to_another_gpu(const Token& field) const {
+    return distance_to(field) != 0 && skips_lines(*last_field_, field) &&
+           speaks_of_gpu(page_.slice(run_.back()->end, field.begin));
   }
 
   [[nodiscard]] bool changes_version(const Token* field) const {
@@ -277,6 +299,7 @@ class Divider {
     environment_.clear();
   }
 
+  const Page& page_;
   std::span<const Token> tokens_;
   const std::function<void(Kind, Run)>& take_;
   std::vector<const Token*> environment_;
@@ -294,8 +317,9 @@ class Divider {
 
 }  // namespace
 
-void for_each_run(std::span<const Token> tokens, const std::function<void(Kind, Run)>& take) {
-  Divider(tokens, take).divide();
+void for_each_run(const Page& page, std::span<const Token> tokens,
+                  const std::function<void(Kind, Run)>& take) {
+  Divider(page, tokens, take).divide();
 }
 
 }  // namespace gpureport

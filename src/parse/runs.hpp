@@ -10,6 +10,7 @@
 namespace gpureport {
 
 /// Calls `take` with each run. A run may still be too slight to be a report.
-void for_each_run(std::span<const Token> tokens, const std::function<void(Kind, Run)>& take);
+void for_each_run(const Page& page, std::span<const Token> tokens,
+                  const std::function<void(Kind, Run)>& take);
 
 }  // namespace gpureport

@@ -28,15 +28,15 @@ constexpr std::array anchors{
     "(P2P) access"sv,
     // Failures
     "eviceCount returned"sv, "eviceCount FAILED"sv, "erties returned"sv, "cuInit(0) ret"sv,
-    "exited with exit"sv, "UNREACHABLE!"sv,
+    "exited with exit"sv, "UNREACHABLE!"sv, "srun: error:"sv,
     // bandwidthTest and nvbandwidth
     "bandwidthTest"sv, "Bandwidth Test"sv, "Bandwidth,"sv, "Bandwidth("sv, "Bandwidth for"sv,
     "Size (Bytes)"sv, "nvbandwidth"sv, "_memcpy_ce"sv, "_local_copy"sv,
     // The environment
     "NVIDIA-SMI"sv, "ialize NVML"sv, "handle for GPU"sv, "vices were found"sv, "ion tools, rel"sv,
-    "TdrLevel\"="sv, "TdrDelay\"="sv, "TdrLevel  "sv, "TdrDelay  "sv, "TdrLevel :"sv, "TdrDelay :"sv,
+    R"(TdrLevel"=)"sv, R"(TdrDelay"=)"sv, "TdrLevel  "sv, "TdrDelay  "sv, "TdrLevel :"sv, "TdrDelay :"sv,
     // Records
-    "\"gpureport/"sv, "\"reports\":"sv, "vice_query\""sv, "\"bandwidth_test\""sv,
+    R"("gpureport/)"sv, R"("reports":)"sv, R"(vice_query")"sv, R"("bandwidth_test")"sv,
     // UTF-16 appended to other text, and full-width letters
     "C\0U\0D\0A\0 \0"sv, "ＣＵＤＡ"sv};
 

@@ -2,7 +2,9 @@
 
 #include "gpureport/error.hpp"
 #include "parse/assemble.hpp"
+#include "parse/host_range.hpp"
 #include "parse/lexer.hpp"
+#include "parse/patch.hpp"
 #include "parse/prefixes.hpp"
 #include "parse/runs.hpp"
 #include "parse/standing.hpp"
@@ -14,24 +16,19 @@
 namespace gpureport {
 namespace {
 
-/// Each reading of the page shows what to clean next. A clean page is read once.
-void clean_and_read(Page& page, Tokens& tokens) {
-  constexpr int most_layers = 8;
-  remove_markup(page);
-  for (int layer = 0; layer <= most_layers; ++layer) {
-    remove_detached_numbers(page);
-    find_tokens(page.text, tokens);
-    if (layer == most_layers || !remove_prefixes(page, tokens)) break;
-  }
-  if (mark_seams(page, tokens)) find_tokens(page.text, tokens);
-  place_tokens(page, tokens);
+void read_tokens(Page& page, Tokens& tokens) {
+  remove_detached_numbers(page);
+  find_tokens(page.text, tokens);
 }
 
-std::vector<Report> reports_in(Page& page) {
-  thread_local Tokens tokens;  // Keeps its memory from one page to the next.
-  clean_and_read(page, tokens);
-  std::vector<Report> reports;
-  for_each_run(tokens.list, [&](Kind program, Run run) {
+/// Each reading of the page shows what to clean next, so a clean page is read only once.
+void add_reports(Page& page, Tokens& tokens, std::vector<Report>& reports) {
+  constexpr int most_layers = 5;
+  for (int layer = 0; layer < most_layers && remove_prefixes(page, tokens); ++layer)
+    read_tokens(page, tokens);
+  if (mark_seams(page, tokens)) find_tokens(page.text, tokens);
+  place_tokens(page, tokens);
+  for_each_run(page, tokens.list, [&](Kind program, Run run) {
     switch (program) {
       case Kind::device_query: return assemble_device_query(page, run, reports);
       case Kind::bandwidth_test: return assemble_bandwidth_test(page, run, reports);
@@ -39,21 +36,48 @@ std::vector<Report> reports_in(Page& page) {
       case Kind::environment: return assemble_environment(page, run, reports);
     }
   });
+}
+
+std::vector<Report> reports_in(Page& page) {
+  thread_local Tokens tokens;  // Keeps its memory from one page to the next.
+  std::vector<Report> reports;
+  remove_markup(page);
+  read_tokens(page, tokens);
+  if (auto sides = sides_of_patch(page, tokens)) {
+    for (Page& side : *sides) {
+      read_tokens(side, tokens);
+      add_reports(side, tokens, reports);
+    }
+  } else {
+    add_reports(page, tokens, reports);
+  }
   return reports;
 }
 
-std::optional<Report> silence_of(const Segment& segment) {
+/// A heading may stand for many hosts that printed the same.
+std::vector<Report> for_each_host(std::vector<Report> reports, const std::string& hosts) {
+  if (hosts.empty()) return reports;
+  const std::vector<std::string> names = expand_hosts(hosts);
+  for (Report& report : reports) report.host = names.front();
+  for (std::size_t name = 1, count = reports.size(); name < names.size(); ++name) {
+    for (std::size_t index = 0; index < count; ++index)
+      reports.emplace_back(Report(reports[index])).host = names[name];
+  }
+  return reports;
+}
+
+std::vector<Report> silence_of(const Segment& segment) {
   const Page& page = segment.page;
   for (std::size_t index = 0; index < page.lines.size(); ++index) {
     if (!has_words(page.line(index))) continue;
-    return Report{.kind = Kind::environment,
-                  .result = Result::fail,
-                  .host = segment.host,
-                  .error = Failure{.message = Draft::excerpt(page.line(index))},
-                  .sources = {{{}, page.lines[index].number, page.lines.back().number}},
-                  .notes = {{"no_report", page.lines[index].number, "this host printed no report"}}};
+    return {{.kind = Kind::environment,
+             .result = Result::fail,
+
+             .error = Failure{.message = Draft::excerpt(page.line(index))},
+             .sources = {{{}, page.lines[index].number, page.lines.back().number}},
+             .notes = {{"no_report", page.lines[index].number, "this host printed no report"}}}};
   }
-  return std::nullopt;
+  return {};
 }
 
 ParsedSegment parse_record(const Segment& segment) {
@@ -78,12 +102,14 @@ ParsedSegment parse_record(const Segment& segment) {
 
 ParsedSegment parse_segment(Segment segment) {
   using enum Segment::Form;
-  if (segment.form == record || segment.form == maybe_record) return parse_record(segment);
   ParsedSegment parsed;
-  if (segment.form == text) parsed.reports = reports_in(segment.page);
-  for (Report& report : parsed.reports) report.host = segment.host;
-  if (parsed.reports.empty() && !segment.host.empty()) parsed.silence = silence_of(segment);
+  if (segment.form == record || segment.form == maybe_record) parsed = parse_record(segment);
+  if (segment.form == text) parsed.reports = for_each_host(reports_in(segment.page), segment.host);
+  if (parsed.reports.empty() && segment.form < record && !segment.host.empty()) {
+    parsed.silence = for_each_host(silence_of(segment), segment.host);
+  }
   parsed.host_failed = segment.form == complaint;
+  parsed.writer = std::move(segment.host);
   return parsed;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,9 +25,10 @@ struct Segment {
 };
 
 struct ParsedSegment {
-  std::vector<Report> reports;    ///< Those read from text do not know their file yet.
-  std::optional<Report> silence;  ///< What a host printed in place of a report.
-  bool host_failed = false;       ///< A launcher said so.
+  std::vector<Report> reports;  ///< Those read from text do not know their file yet.
+  std::string writer;           ///< As the prefix names it; a live record has a name of its own.
+  std::vector<Report> silence;  ///< What a host printed in place of a report.
+  bool host_failed = false;     ///< A launcher said so.
   std::string error;
 };
 

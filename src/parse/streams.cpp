@@ -50,7 +50,7 @@ void Stream::take_text(const InputLine& line, std::vector<Segment>& out) {
       (bytes() > limits::report_bytes || (line.anchored && opens_report(line.text))))
     cut_text(out);
 
-  if (page_.lines.empty()) {
+  if (page_.lines.empty() && host_.empty()) {  // Hosts may be many.
     constexpr std::size_t usual_lines = 48;
     page_.lines.reserve(usual_lines);
     page_.text.reserve(usual_lines * 64);

@@ -43,6 +43,7 @@ class Stream {
 
   [[nodiscard]] const std::string& host() const { return host_; }
   [[nodiscard]] std::size_t lines() const { return page_.lines.size(); }
+  [[nodiscard]] std::string_view line(std::size_t index) const { return page_.line(index); }
   [[nodiscard]] std::size_t bytes() const { return page_.text.size(); }
   [[nodiscard]] std::uint64_t last_line() const { return last_line_; }
   [[nodiscard]] bool in_record() const { return json_ != nullptr; }

@@ -19,10 +19,10 @@ using grammar::Role;
 /// The name of a fact in the grammar: a key of the field table, or a detail that assembly needs.
 class Key {
  public:
-  consteval Key(std::string_view name) {  // NOLINT: implicit, and an unknown name does not compile
+  consteval Key(std::string_view name) {  // An unknown name does not compile.
     while (all.at(index_).name != name) ++index_;
   }
-  consteval Key(const char* name) : Key(std::string_view(name)) {}  // NOLINT: implicit
+  consteval Key(const char* name) : Key(std::string_view(name)) {}
 
   [[nodiscard]] constexpr Range plausible() const { return all.at(index_).plausible; }
 

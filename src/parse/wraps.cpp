@@ -17,7 +17,9 @@ struct Wrap {
   bool before_prefixing = false;  ///< So the prefix does not count toward the column.
   std::size_t column = 0;
 
-  friend auto operator<=>(const Wrap&, const Wrap&) = default;
+  friend bool operator<(const Wrap& a, const Wrap& b) {
+    return std::pair(a.before_prefixing, a.column) < std::pair(b.before_prefixing, b.column);
+  }
 
   [[nodiscard]] std::size_t start(const Line& line) const { return before_prefixing ? 0 : line.margin; }
 };

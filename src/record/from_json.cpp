@@ -27,7 +27,7 @@ Value value_of(const Json& json, std::string_view key) {
   if (json.is_boolean()) return json.get<bool>();
   if (json.is_number_unsigned()) return json.get<std::uint64_t>();
   if (json.is_string()) return json.get_ref<const std::string&>();
-  if (json.is_number_float()) {
+  if (json.is_number()) {
     const auto number = json.get<double>();
     if (number < 0 || number > 1e18) reject(key);
     // Tools that hold every number as a double write 5e10 for a large integer.
@@ -36,8 +36,9 @@ Value value_of(const Json& json, std::string_view key) {
   Dimensions dimensions;
   if (!json.is_array() || json.size() > dimensions.extents.size()) reject(key);
   for (const Json& extent : json) {
-    if (!extent.is_number_unsigned() || extent.get<std::uint64_t>() > UINT32_MAX) reject(key);
-    dimensions.extents.at(dimensions.size++) = extent.get<std::uint32_t>();
+    const auto number = extent.is_number() ? value_as<std::uint32_t>(value_of(extent, key)) : std::nullopt;
+    if (!number) reject(key);
+    dimensions.extents.at(dimensions.size++) = *number;
   }
   return dimensions;
 }

@@ -115,7 +115,9 @@ std::string prefix_of(const Report& report) {
 void write_failure(const ClassicLines& line, const Report& report) {
   if (!report.error) return;
   const auto& [call, code, message] = *report.error;
-  if (!code) {
+  if (!code && call.empty()) {
+    line("deviceQuery: {}:", message);
+  } else if (!code) {
     line("{} FAILED {}", call, message);
   } else if (call.empty()) {
     line("checkCudaErrors() Driver API error = {:04} \"{}\" from file <deviceQueryDrv.cpp>, line 0.", *code,

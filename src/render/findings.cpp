@@ -24,8 +24,10 @@ Heading verdict_of(std::span<const Finding> findings) {
   if (problems != 0)
     return {counted(problems, "problem") + (warnings != 0 ? ", " + counted(warnings, "warning") : ""),
             Tone::bad};
-  return warnings != 0 ? Heading{"No problem, " + counted(warnings, "warning"), Tone::warning}
-                       : Heading{"No problem found", Tone::good};
+  const bool is_partial = std::ranges::count(findings, "incomplete", &Finding::code) != 0;
+  return warnings != 0
+             ? Heading{"No problem, " + counted(warnings, "warning"), Tone::warning}
+             : Heading{is_partial ? "No problem in the part that is shown" : "No problem found", Tone::good};
 }
 
 }  // namespace

@@ -105,6 +105,7 @@ Document fleet_document(std::span<const Machine> machines, const Fleet& fleet, b
   Table groups{{"Count", "Group", "Machines"}};
   for (const auto& group : std::span(fleet.groups).first(std::min(fleet.groups.size(), most_rows))) {
     std::vector<std::string> members;
+    members.reserve(group.size());
     for (const std::size_t index : group) members.push_back(names[index]);
     groups.rows.push_back({{std::to_string(group.size()), describe_group(machines[group.front()]),
                             fold_names(members, most_characters)}});

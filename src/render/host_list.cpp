@@ -49,7 +49,7 @@ void fold_shape(const Names& names, std::vector<std::string>& folded) {
       folded.emplace_back(name);
     } else {
       families[{{name.begin(), digits.begin()}, {digits.end(), name.end()}, padded ? digits.size() : 0}]
-          .insert(std::stoull(std::string(digits)));
+          .insert(leading_number(digits));
     }
   }
   for (const auto& [family, numbers] : families) {

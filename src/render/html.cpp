@@ -26,7 +26,7 @@ td:last-child { overflow-wrap: anywhere; }
 .grid { width: 100%; } .grid tr { border-bottom: 1px solid var(--rule); } .grid th { padding-top: .8rem; }
 .good { color: var(--good); } .warning { color: var(--warning); } .bad { color: var(--bad); }
 .faint, figcaption { color: var(--faint); }
-figure { display: inline-block; margin: 1rem 1rem 0 0; width: 19.5rem; max-width: 100%; vertical-align: top; }
+figure { display: inline-block; margin: 1rem 1rem 0 0; width: 19rem; max-width: 100%; vertical-align: top; }
 svg text { fill: var(--faint); font-size: 11px; } svg line { stroke: var(--rule); }
 svg polyline { fill: none; stroke: currentColor; stroke-width: 2; } svg circle, svg rect { fill: currentColor; }
 svg .a { color: var(--a); } svg .b { color: var(--b); } svg .b polyline { stroke-dasharray: 5 3; }

@@ -97,7 +97,7 @@ Figure spread_plot(const std::string& title, const std::vector<double>& speeds) 
   const double top = round_up(std::max(2.0, std::ranges::max(counts)));
 
   Canvas canvas;
-  canvas.y_axis(top, "figures");
+  canvas.y_axis(top, "GPUs");
   for (const double share : {0.0, 0.5, 1.0})
     canvas.x_label(share, fmt::format("{:g}{}", right * share, share == 1 ? " GB/s" : ""));
   for (std::size_t bin = 0; bin < bins; ++bin) {

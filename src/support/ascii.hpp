@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -39,6 +41,14 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
 
 constexpr bool is_number(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+/// The number that the text starts with, after any white space; zero if there is none.
+inline std::uint64_t leading_number(std::string_view text) {
+  text = trim_left(text);
+  std::uint64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
 }
 
 /// Removes and returns the text up to and including the first `delimiter`, or all of it.

@@ -246,6 +246,23 @@ void print_ending(Printer& out, Report& report) {
                                         : "Result = PASS");
 }
 
+void print_heading(Printer& out, const char* title, std::optional<Memory> memory, bool pinned) {
+  if (out.dialect == cuda2) {
+    out.line("Quick Mode\n{} Bandwidth{}\n.", title,
+             !memory  ? ""
+             : pinned ? " for Pinned memory"
+                      : " for Pageable memory");
+  } else if (out.dialect <= cuda4) {
+    out.line(" {} Bandwidth, 1 Device(s){}", title,
+             !memory  ? ""
+             : pinned ? ", Pinned memory"
+                      : ", Paged memory");
+  } else {
+    out.line(" {} Bandwidth, 1 Device(s)\n {} Memory Transfers", title, pinned ? "PINNED" : "PAGEABLE");
+  }
+  out.line("   Transfer Size (Bytes)\tBandwidth({})", out.dialect >= cuda13 ? "GB/s" : "MB/s");
+}
+
 void print_table(Printer& out, Report& report, Transfer transfer, std::uint32_t rows, bool csv) {
   constexpr std::array titles{"Host to Device", "Device to Host", "Device to Device"};
   constexpr std::array tags{"H2D", "D2H", "D2D"};
@@ -253,22 +270,8 @@ void print_table(Printer& out, Report& report, Transfer transfer, std::uint32_t 
   const bool pinned = transfer.memory == Memory::pinned;
   const bool within_gpu = transfer.direction == Direction::device_to_device;
   const char* const unit = out.dialect >= cuda13 ? "GB/s" : "MB/s";
-  if (out.dialect == cuda2) {
-    out.line("Quick Mode\n{} Bandwidth{}\n.", titles.at(direction),
-             within_gpu ? ""
-             : pinned   ? " for Pinned memory"
-                        : " for Pageable memory");
-  } else if (out.dialect <= cuda4 && !csv) {
-    out.line(" {} Bandwidth, 1 Device(s){}", titles.at(direction),
-             within_gpu ? ""
-             : pinned   ? ", Pinned memory"
-                        : ", Paged memory");
-  } else if (!csv) {
-    out.line(" {} Bandwidth, 1 Device(s)\n {} Memory Transfers", titles.at(direction),
-             pinned ? "PINNED" : "PAGEABLE");
-  }
-  if (!csv) out.line("   Transfer Size (Bytes)\tBandwidth({})", unit);
   if (within_gpu) transfer.memory.reset();
+  if (!csv) print_heading(out, titles.at(direction), transfer.memory, pinned);
   transfer.unit = out.dialect >= cuda13 ? Unit::gigabytes_per_second : Unit::megabytes_per_second;
   for (std::uint32_t row = 1; row <= rows; ++row) {
     const std::uint64_t size =

@@ -136,7 +136,8 @@ TEST_CASE("only a copy that stays slow fails") {
   check_verdict(validate(""), 0, "7 facts match");
   check_verdict(validate("speed=200"), 0, "OK");
   check_verdict(validate("speed=92"), 0, "OK");
-  check_verdict(validate("first_speed=30"), 0, "OK");
+  check_verdict(validate("slow_contexts=1"), 0, "OK");
+  check_verdict(validate("slow_contexts=5", "--device 0"), 0, "OK");
   check_verdict(validate("speed@1=50"), 1, "Host to device, pinned (GPU 1): 25.0 GB/s, recorded 49.0 GB/s");
   check_verdict(validate("speed@1=50", "--tolerance 60%"), 0, "OK");
   check_verdict(validate("speed@1=50", "--device 0"), 0, "OK");

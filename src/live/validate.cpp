@@ -118,11 +118,11 @@ class Validator {
       return;
     }
     measurement.measure();
-    // One noisy sample must not drain a node.
-    constexpr int retries = 2;
+    // Noise must not drain a node, and a neighbour can hold the host's memory bus for a second or more.
     auto slow = compare_speeds(measurement);
-    for (int retry = 0; retry < retries && !slow.empty(); ++retry) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    for (const int pause : {100, 200, 400, 800, 1600}) {
+      if (slow.empty()) break;
+      std::this_thread::sleep_for(std::chrono::milliseconds(pause));
       for (const auto device : slow) measurement.measure(device);
       slow = compare_speeds(measurement);
     }

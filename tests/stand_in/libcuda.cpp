@@ -2,8 +2,8 @@
 //
 //   STAND_IN_GPUS    attribute files with colons between them, one for each GPU
 //   STAND_IN_FAULTS  words such as cuInit=803, cuDeviceGetAttribute@3=999, cuCtxCreate=hang,
-//                    20=3 (an attribute), speed@1=50 and first_speed=50 (percent), used_mib=9000, corrupt=1,
-//                    no_peers=1
+//                    20=3 (an attribute), speed@1=50 (percent), slow_contexts=2 (the first two),
+//                    used_mib=9000, corrupt=1, no_peers=1
 //   STAND_IN_LOG     a file that gets a line for each thing that is created or given back
 //
 // Built with AS_OLD_AS_CUDA_8, it lacks the symbols and attributes that came later.
@@ -100,7 +100,7 @@ CUresult copy(void* to, const void* from, std::size_t bytes, double gigabytes_pe
   if (std::exchange(state.last_copy, {to, from, bytes}) != state.last_copy) std::memcpy(to, from, bytes);
   if (setting("corrupt", state.current) != 0) static_cast<char*>(to)[bytes / 2] = '\x5A';
   const int usual = setting("speed", state.current, 100);
-  const int percent = state.contexts_made == 1 ? setting("first_speed", state.current, usual) : usual;
+  const int percent = state.contexts_made <= setting("slow_contexts", state.current) ? usual / 3 : usual;
   state.milliseconds += static_cast<double>(bytes) / (gigabytes_per_second * 1e6) * 100 / percent;
   return CUDA_SUCCESS;
 }

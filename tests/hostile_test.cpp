@@ -48,6 +48,14 @@ TEST_CASE("distinct fragments fold in linear time") {
   CHECK(parse(text).size() == doctest::Approx(20'000).epsilon(0.001));
 }
 
+TEST_CASE("a long run of device blocks without banners is cut between them") {
+  const std::string block = "Device 0: \"GPU X{}\"\nMemory Bus Width: 64-bit\nTexture alignment: 512 bytes\n";
+  const std::vector<Report> reports = parse(repeated(block, 60'000));
+  CHECK(reports.size() == 60'000);
+  CHECK(std::ranges::all_of(
+      reports, [](const Report& report) { return report.devices.at(0).texture_alignment_bytes == 512; }));
+}
+
 TEST_CASE("endless digits are no number") {
   const Device device =
       parse("Device 0: \"T4\"\nMemory Bus Width: 256-bit\nL2 Cache Size: " + std::string(9999, '9') +

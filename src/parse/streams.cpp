@@ -12,8 +12,13 @@ bool may_be_row(std::string_view line) {
   return line.size() > 2 && is_digit(line.back()) && line[line.size() - 2] == '.';
 }
 
-bool opens_report(std::string_view line) {
-  return contains(line, "Starting...") || contains(line, "Device Query (");
+/// Reports that never say that they have ended are cut apart where one begins: at a banner if there are any.
+bool must_cut_before(const InputLine& line, std::size_t bytes) {
+  if (bytes <= limits::report_bytes / 32) return false;
+  const bool is_banner =
+      line.anchored && (contains(line.text, "Starting...") || contains(line.text, "Device Query ("));
+  return is_banner || (bytes > limits::report_bytes / 2 && contains(line.text, "Device 0:")) ||
+         bytes > limits::report_bytes;
 }
 
 }  // namespace
@@ -44,11 +49,7 @@ bool Stream::take_record(const InputLine& line, std::vector<Segment>& out) {
 }
 
 void Stream::take_text(const InputLine& line, std::vector<Segment>& out) {
-  // Reports that never say that they have ended are cut apart where one begins.
-  constexpr std::size_t comfortable_bytes = limits::report_bytes / 32;
-  if (bytes() > comfortable_bytes &&
-      (bytes() > limits::report_bytes || (line.anchored && opens_report(line.text))))
-    cut_text(out);
+  if (must_cut_before(line, bytes())) cut_text(out);
 
   if (page_.lines.empty() && host_.empty()) {  // Hosts may be many.
     constexpr std::size_t usual_lines = 48;

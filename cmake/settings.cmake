@@ -25,6 +25,7 @@ function(gpureport_settings target)
 endfunction()
 
 # Compiles each folder's files as one. That takes half the time, and lets the compiler inline across them.
+# The formats have much code in common, so their grammars are one file, and the rest of them another.
 function(gpureport_compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUREPORT_UNITY} UNITY_BUILD_MODE GROUP)
   # Clang's analyzer looks into the included sources only if the file has this name.
@@ -34,6 +35,12 @@ function(gpureport_compile_by_folder target)
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(source MATCHES "formats/([^/]+/)?([^/]+)[.]cpp$")
+      set(group formats)
+      if(CMAKE_MATCH_2 STREQUAL vocabulary)
+        set(group grammars)
+      endif()
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

@@ -15,10 +15,10 @@ namespace own = gpureport::device_query::own;
 using no = grammar::no<spelling<"deviceQuery">>;
 
 template <FactName Key>
-using flag = fact<Key, sor<yes, no>>;
+using flag = fact<Key, shared<sor<yes, no>>>;
 
 template <FactName Key>
-using bytes = fact<Key, number, word<"bytes">>;
+using bytes = fact<Key, shared<number, word<"bytes">>>;
 
 using gigahertz = clock<1'000'000, any_decimal, word<"GHz">>;
 using kilohertz = clock<1, number, word<"kilohertz">>;

@@ -9,11 +9,10 @@ namespace gpureport::grammar::entries {
 struct whole_line_end : at<star<not_at<one<'\n'>>, filler>, one<'\n'>> {};
 
 /// The line ends, or its element does, or the next line was run into it.
-struct value_end
-    : at<sor<whole_line_end, seq<gap, one<'<'>>, seq<plus<filler>, sor<alpha, one<'[', '(', '='>, eof>>>> {};
+using value_end = shared<at<sor<whole_line_end, seq<gap, one<'<'>>, seq<plus<filler>, sor<alpha, one<'[', '(', '='>, eof>>>>>;
 
 /// The look ahead comes first, since a fact that was read stays when a later rule fails.
-struct whole_release : seq<at<driver_release, value_end>, driver_release> {};
+using whole_release = shared<at<driver_release, value_end>, driver_release>;
 
 /// zsh repeats the first word of a line that was pasted into it, which could join the next line's label.
 template <const TokenType& Type>
@@ -36,6 +35,10 @@ struct gpu_name_character : sor<alnum, one<' ', '-', '_', '.', '/', '(', ')', '+
 template <class Next>
 using gpu_name = fact<"name", not_at<no_value>, at<alnum>,
                       text<up_to<longest_gpu_name, sor<whole_line_end, seq<gap, Next>>, gpu_name_character>>>;
+
+/// These show that the value before them has ended.
+struct closing_tag : word<"</"> {};
+struct next_label : seq<gap, upper, plus<sor<alpha, one<' ', '_', seam>>>, one<':'>> {};
 
 /// What a word wrap moved to the next line. Hardly a word of a name starts with a small letter.
 struct rest_of_name

@@ -106,9 +106,12 @@ struct has_plain_equals : until<seq<alpha, one<'='>, digit, not_at<xdigit>>> {};
 
 // Web pages, and what is left of escapes that were themselves escaped
 
+/// The rest of a name of XML that a wrap has split, as in `</u` and `sed>`. It may have got a prefix since.
+struct rest_of_element : seq<one<'\n'>, star<one<'>', ' '>>, plus<sor<alnum, one<'_', '\n'>>>, one<'>'>> {};
+
 /// Only HTML's own names, since reports have angle brackets too.
 template <literal... Names>
-struct tag : seq<one<'<'>, opt<one<'/'>>, one_word_of<Names...>, rep_opt<2000, not_one<'<', '>'>>, one<'>'>> {
+struct tag : seq<one<'<'>, opt<one<'/'>>, one_word_of<Names...>, not_at<rest_of_element>, rep_opt<2000, not_one<'<', '>'>>, one<'>'>> {
 };
 
 struct block_tag : tag<"br", "p", "div", "pre", "li", "tr", "ul", "ol", "table", "blockquote", "details",

@@ -11,14 +11,14 @@ namespace own = gpureport::nvidia_smi_query::own;
 using namespace entries;
 
 /// The colons are aligned, so there is space before each. Other programs with these labels have none.
-struct aligned_colon : seq<filler, mark<':'>> {};
+using aligned_colon = shared<filler, mark<':'>>;
 
 // Values
 
 template <FactName Key>
 using switched = fact<Key, sor<truth<true, spelling<"Enabled">>, truth<false, spelling<"Disabled">>>>;
 
-struct hex : piece<xdigit> {};
+using hex = shared<piece<xdigit>>;
 
 template <char Separator, unsigned Digits, class Digit = hex>
 struct group : seq<piece<one<Separator>>, rep<Digits, Digit>> {};
@@ -89,17 +89,17 @@ struct timestamp : seq<rep<6, gap, alpha>, rep<13, gap, sor<digit, one<':'>>>, o
 // Lines. One whose value is not understood is a token too, so that a later line cannot take its place.
 
 template <const TokenType& Type, literal Label, class... Values>
-using line = token<Type, Label, sor<seq<aligned_colon, sor<Values...>>, at<aligned_colon>>>;
+using line = token<Type, Label, sor<seq<aligned_colon, shared<sor<Values...>>>, at<aligned_colon>>>;
 
 template <const TokenType& Type, literal Tag, class... Values>
 using element =
-    tokens<token<Type, Tag, sor<Values...>, at<opt<sor<seams, one<' '>>>, one<'<'>>>, token<Type, Tag>>;
+    tokens<token<Type, Tag, shared<sor<Values...>>, at<opt<sor<seams, one<' '>>>, one<'<'>>>, token<Type, Tag>>;
 
 template <const TokenType& Type, literal Label, literal Tag, class... Values>
 using entry = tokens<line<Type, Label, Values...>, element<Type, Tag, Values...>>;
 
 /// The same words in a message have a colon or more of their sentence after them.
-struct heading_end : at<sor<line_end, seq<plus<filler>, upper>>> {};
+using heading_end = shared<at<sor<line_end, seq<plus<filler>, upper>>>>;
 
 template <const TokenType& Type, literal Label, literal... Tags>
 using heading = tokens<token<Type, Label, heading_end>, token<Type, Tags>...>;

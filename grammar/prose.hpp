@@ -47,6 +47,9 @@ struct omission_word
 struct text_with_ellipsis
     : until<sor<ellipsis, omission_word>, sor<seq<plus<alpha>, star<one<'.'>>>, plus<one<'.'>>, any>> {};
 
+/// What a hard wrap moved to the next line: reports start no line so, and it has no label.
+struct rest_of_line : seq<sor<lower, digit, one<'.', ')', ']'>>, not_at<until<exactly<": ">>>> {};
+
 /// A bar, a tab that is not a line number's, or more blanks than indent a line or part its words.
 struct gutter : sor<one<'|', '\t'>, utf8::one<U'│', U'┃', U'║'>, rep<16, one<' '>>,
                     seq<not_one<' '>, rep<3, one<' '>>>> {};

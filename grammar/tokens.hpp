@@ -109,9 +109,10 @@ struct grouped : seq<range<'1', '9'>, rep_opt<2, digit>, at<one<Separators...>, 
                      sor<rep_min_max<1, 5, one<Separators>, rep<3, digit>, not_at<digit>>...>> {};
 using thousands = grouped<',', '.', '\''>;
 
+using unbroken_digits = digits<failure>;
+
 /// For a number that a unit or a bracket must follow, which is the evidence for joining its pieces.
 struct number : seq<gap, sor<thousands, digits<any_break>>> {};
-using unbroken_digits = digits<failure>;
 
 struct cut_off : sor<seq<opt<seams>, eof>, seq<star<blank>, two<'.'>>> {};
 struct number_end : not_at<sor<cut_off, lower, digit, seq<one<'.', ','>, digit>>> {};
@@ -119,13 +120,11 @@ struct number_end : not_at<sor<cut_off, lower, digit, seq<one<'.', ','>, digit>>
 /// Marks a number that nothing must follow, so that only its value can vouch for it.
 struct open_ended : success {};
 
+using bare_pieces = shared<gap, digits<any_break, 1>, number_end, not_at<star<blank>, lower, lower>, open_ended>;
+using bare_number = shared<gap, sor<seq<at<one<'0'>, eof>, unbroken_digits>, seq<sor<thousands, unbroken_digits>, number_end>>, open_ended>;
+
 template <FactName Key, class... Before>
-struct bare
-    : sor<fact<Key, Before..., gap, digits<any_break, 1>, number_end, not_at<star<blank>, lower, lower>,
-               open_ended>,
-          fact<Key, Before..., gap,
-               sor<seq<at<one<'0'>, eof>, unbroken_digits>, seq<sor<thousands, unbroken_digits>, number_end>>,
-               open_ended>> {};
+struct bare : sor<fact<Key, Before..., bare_pieces>, fact<Key, Before..., bare_number>> {};
 
 /// A comma with a space after it is a list's.
 struct point : sor<seq<opt<any_break>, one<'.'>, opt<any_break>>, one<','>> {};

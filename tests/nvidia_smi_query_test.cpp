@@ -87,6 +87,11 @@ TEST_CASE("damage and cuts may cost a fact, but never change one") {
   check_survives_hosts_in_turn(query("610-mig-and-reset"), capture("h100/nvidia-smi-q.txt"));
 }
 
+TEST_CASE("a terminal's wrap costs no fact, in a quotation too") {
+  check_keeps_all_under_wraps(capture("h100/nvidia-smi-q.txt"));
+  check_keeps_all_under_wraps(capture("h100/nvidia-smi-q.xml"));
+}
+
 TEST_SUITE_END();
 
 }  // namespace gpureport::testing::nvidia_smi_query_test

@@ -74,6 +74,10 @@ TEST_CASE("damage and cuts may cost a fact, but never change one") {
   check_survives_hosts_in_turn(collect_env("cpu-build-wsl"), collect_env("vllm"));
 }
 
+TEST_CASE("a terminal's wrap costs no fact, in a quotation too") {
+  check_keeps_all_under_wraps(capture("h100/collect_env.txt"));
+}
+
 TEST_SUITE_END();
 
 }  // namespace gpureport::testing::torch_environment_test

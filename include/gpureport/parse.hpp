@@ -21,7 +21,7 @@ struct ParseOptions {
 
   // These change the speed and never the result.
   unsigned threads = 0;  ///< Zero for one on each core, up to eight.
-  std::size_t chunk_bytes = std::size_t{512} << 10U;
+  std::size_t chunk_bytes = std::size_t{256} << 10U;
   bool scan = true;  ///< Skips text that is far from any label, instead of taking it line by line.
 
   /// Gives each report in a text its `origins`.

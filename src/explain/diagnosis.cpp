@@ -158,9 +158,9 @@ void conclude(const Setup& setup, Observation& lead) {
 }  // namespace
 
 void diagnose(const Setup& setup, Observations& found) {
-  const auto rest = std::ranges::stable_partition(found, [](const Observation& seen) {
-                      return seen.causes.size != 0;
-                    }).begin();
+  const auto is_sign = [](const Observation& seen) { return seen.causes.size != 0; };
+  if (std::ranges::none_of(found, is_sign)) return;
+  const auto rest = std::ranges::stable_partition(found, is_sign).begin();
   Observations signs(std::move_iterator(found.begin()), std::move_iterator(rest));
   found.erase(found.begin(), rest);
 

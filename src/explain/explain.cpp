@@ -1,6 +1,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "compare/origins.hpp"
 #include "explain/loops.hpp"
@@ -10,12 +11,16 @@
 #include "record/fields.hpp"
 #include "support/ascii.hpp"
 #include "support/format.hpp"
+#include "support/hash.hpp"
+#include "support/hash_index.hpp"
 
 namespace gpureport {
 namespace {
 
 Observations observe(const Machine& machine) {
+  constexpr std::size_t usual_observations = 8;
   Observations found;
+  found.reserve(usual_observations);
   const Setup setup(machine);
   explain_failures(machine, setup, found);
   explain_symptoms(machine, setup, found);
@@ -24,7 +29,7 @@ Observations observe(const Machine& machine) {
   explain_torch(machine, setup, found);
   diagnose(setup, found);
   explain_wrong_numbers(machine.summary(), found);
-  explain_settings(machine, found);
+  explain_settings(machine, setup, found);
   explain_bandwidth(machine, found);
   explain_verdict(machine, setup, found);
   return found;
@@ -83,6 +88,10 @@ Finding finding_from(Observation& seen) {
   return finding;
 }
 
+std::uint64_t hash_in_finding(const Finding::Gpu& gpu, std::size_t finding) {
+  return combine(combine(combine(hash_of_text(gpu.name), hash_of_text(gpu.pci_address)), gpu.index.value_or(UINT32_MAX)), finding);
+}
+
 /// A finding's lists grow by machine, so what is already there is among their last entries.
 template <class Item>
 bool add_once(std::vector<Item>& items, const Item& item) {
@@ -95,18 +104,20 @@ bool add_once(std::vector<Item>& items, const Item& item) {
 
 }  // namespace
 
-Evidence evidence(const Report& query, const Device& device, std::string_view key) {
+std::string Evidence::text() const {
+  if (report == nullptr) return words;
+  if (gpu == nullptr) {
+    const Field<Report>& field = *find_field(report_fields, key);
+    return formatted("{}: {}", field.title, display(field.get(*report), field.unit));
+  }
   const Field<Device>& field = *find_field(device_fields, key);
-  const std::string which =
-      query.devices.size() > 1 && device.index ? formatted(" of GPU {}", *device.index) : "";
-  return {formatted("{}{}: {}", field.title, which, display(field.get(device), field.unit)), field.key,
-          &device};
+  const std::string which = report->devices.size() > 1 && gpu->index ? formatted(" of GPU {}", *gpu->index) : "";
+  return formatted("{}{}: {}", field.title, which, display(field.get(*gpu), field.unit));
 }
 
-Evidence evidence(const Report& report, std::string_view key) {
-  const Field<Report>& field = *find_field(report_fields, key);
-  return {formatted("{}: {}", field.title, display(field.get(report), field.unit)), field.key, nullptr};
-}
+Evidence evidence(const Report& query, const Device& device, std::string_view key) { return {query, key, &device}; }
+
+Evidence evidence(const Report& report, std::string_view key) { return {report, key, nullptr}; }
 
 Evidence evidence(const Report& report, const Symptom& symptom) {
   return {display(symptom), place_at(report, symptom.line)};
@@ -133,25 +144,27 @@ std::vector<Finding> explain(std::span<const Machine> machines) {
   constexpr std::size_t most_gpus = 128;
   const PassingRuns passing_runs(machines);
   std::vector<Finding> findings;
-  std::map<std::tuple<Severity, std::string, std::string>, std::size_t> by_wording;
+  std::unordered_map<std::string, std::size_t> by_wording;
+  std::string wording;
+  HashIndex named;  // Each finding's GPUs.
   Loops loops(machines);
   for (const Machine& machine : machines) {
     for (Observation& seen : loops.observe(machine, observe)) {
       passing_runs.tell_of_later_one(machine, seen);
-      const auto [entry, is_new] =
-          by_wording.try_emplace({seen.severity, seen.message, seen.advice}, findings.size());
+      wording.assign(1, static_cast<char>(seen.severity)).append(seen.message).append(1, '\0').append(seen.advice);
+      const auto [entry, is_new] = by_wording.try_emplace(wording, findings.size());
       if (is_new) findings.push_back(finding_from(seen));
       Finding& finding = findings[entry->second];
       for (const Evidence& fact : seen.evidence) {
-        if (finding.evidence.size() < most_evidence && add_once(finding.evidence, fact.text))
+        if (finding.evidence.size() < most_evidence && add_once(finding.evidence, fact.text()))
           finding.places.push_back(fact.key.empty() ? fact.place : place_of(machine, fact.key, fact.gpu));
       }
       for (std::set<const Report*> cited; const Report* report : seen.reports) {
         if (!report->sources.empty() && cited.insert(report).second)
           add_once(finding.sources, report->best_source());
       }
-      if (seen.gpu && finding.gpus.size() < most_gpus && !std::ranges::contains(finding.gpus, *seen.gpu))
-        finding.gpus.push_back(*seen.gpu);
+      if (seen.gpu && finding.gpus.size() < most_gpus && named.add(hash_in_finding(*seen.gpu, entry->second)))
+        finding.gpus.push_back(*std::move(seen.gpu));
       if (!machine.host.empty()) add_once(finding.hosts, machine.host);
     }
   }

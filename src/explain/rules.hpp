@@ -12,14 +12,22 @@ namespace gpureport {
 
 /// A fact that a finding rests on, and how to find its line.
 struct Evidence {
-  Evidence(std::string words, Source line = {}) : text(std::move(words)), place(std::move(line)) {}
-  Evidence(const char* words) : text(words) {}
-  Evidence(std::string words, std::string_view field, const Device* device)
-      : text(std::move(words)), key(field), gpu(device) {}
+  Evidence(std::string text, Source line = {}) : words(std::move(text)), place(std::move(line)) {}
+  Evidence(const char* text) : words(text) {}
+  Evidence(std::string text, std::string_view field, const Device* device)
+      : words(std::move(text)), key(field), gpu(device) {}
+  Evidence(const Report& stated_in, std::string_view field, const Device* device)
+      : report(&stated_in), key(field), gpu(device) {}
 
-  std::string text;
+  /// For a field, "Kernel time limit: Yes", with the GPU's index if the report has several.
+  [[nodiscard]] std::string text() const;
+
+  std::string words;
   Source place;
-  std::string_view key;  ///< Of a field, whose line is looked up only if the evidence is kept.
+
+  // A field is put in words, and its line looked up, only if the evidence is kept.
+  const Report* report = nullptr;
+  std::string_view key;
   const Device* gpu = nullptr;
 };
 
@@ -51,7 +59,7 @@ void explain_health(const Machine& machine, Observations& found);
 void explain_versions(const Machine& machine, const Setup& setup, Observations& found);
 void explain_torch(const Machine& machine, const Setup& setup, Observations& found);
 void explain_wrong_numbers(const Report& query, Observations& found);
-void explain_settings(const Machine& machine, Observations& found);
+void explain_settings(const Machine& machine, const Setup& setup, Observations& found);
 void explain_bandwidth(const Machine& machine, Observations& found);
 
 /// Turns the signs into one observation for each cause, with the root cause first.
@@ -78,7 +86,6 @@ void about_gpu(const Device& device, Observations& found, Rule rule) {
   for (Observation& seen : std::span(found).subspan(before)) seen.gpu = gpu;
 }
 
-/// "Kernel time limit: Yes", with the GPU's index if the report has several.
 Evidence evidence(const Report& query, const Device& device, std::string_view key);
 Evidence evidence(const Report& report, std::string_view key);
 Evidence evidence(const Report& report, const Symptom& symptom);

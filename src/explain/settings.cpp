@@ -47,6 +47,7 @@ void compute_mode(const Report& query, const Device& device, Observations& found
 }
 
 void uneven_peer_access(const Report& query, Observations& found) {
+  if (query.peer_access.empty()) return;
   std::map<std::optional<std::uint32_t>, std::string> models;
   for (const Device& device : query.devices) models[device.index] = model_key(device.name);
   std::map<std::string, std::array<const PeerAccess*, 2>> examples;  // A pair without access, and one with.
@@ -95,8 +96,7 @@ void windows_watchdog(const Machine& machine, Observations& found) {
 
 }  // namespace
 
-void explain_settings(const Machine& machine, Observations& found) {
-  const Setup setup(machine);
+void explain_settings(const Machine& machine, const Setup& setup, Observations& found) {
   windows_watchdog(machine, found);
   for (const Device& device : machine.devices()) {
     about_gpu(device, found, [&] {

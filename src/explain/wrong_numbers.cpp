@@ -85,8 +85,10 @@ void literal_zu(const Report& query, Observations& found) {
 void explain_wrong_numbers(const Report& query, Observations& found) {
   for (const Device& device : query.devices) {
     if (device.compute_capability == Version{9999, 9999}) continue;
-    for (const auto rule : {guessed_cores, tegra_memory_clock, wrapped_memory, shifted_fields})
-      about_gpu(device, found, [&] { rule(query, device, found); });
+    about_gpu(device, found, [&] {
+      for (const auto rule : {guessed_cores, tegra_memory_clock, wrapped_memory, shifted_fields})
+        rule(query, device, found);
+    });
   }
   literal_zu(query, found);
 }

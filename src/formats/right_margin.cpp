@@ -36,9 +36,27 @@ bool RightMargin::ends_line(const Token& token) const {
 }
 
 bool RightMargin::reaches_cut(const Token& token, std::size_t spare_columns) const {
-  return ends_line(token) && std::ranges::any_of(edges_, [&](const Edge& edge) {
-           return edge.is_shared && width(token.last_line, edge) + spare_columns >= edge.column;
-         });
+  const auto is_reached = [&](const Edge& edge) {
+    return edge.is_shared && width(token.last_line, edge) + spare_columns >= edge.column;
+  };
+  return is_open_ended(token) && std::ranges::any_of(edges_, is_reached) && !(is_before_label(token) && is_wrapped());
+}
+
+bool RightMargin::is_open_ended(const Token& token) const {
+  return ends_line(token) && !matches<grammar::entries::closing_tag>(page_.slice(token.end, page_.text.size()));
+}
+
+bool RightMargin::is_before_label(const Token& token) const {
+  return (&token != &tokens_.back() && !has_words(page_.slice(token.end, (&token + 1)->begin))) ||
+         matches<grammar::entries::next_label>(page_.slice(token.end, page_.text.size()));
+}
+
+/// A cut loses the rest of a long line, but a wrap puts it on the next. A name could take any words for its rest.
+bool RightMargin::is_wrapped() const {
+  return std::ranges::any_of(tokens_, [&](const Token& token) {
+    const auto is_filled = [&](const Edge& edge) { return width(token.first_line, edge) == edge.column; };
+    return token.first_line != token.last_line && std::ranges::any_of(edges_, is_filled) && ends_line(token) && !token.has("name");
+  });
 }
 
 bool RightMargin::has_room(const Token& token, std::size_t columns) const {
@@ -49,7 +67,7 @@ bool RightMargin::has_room(const Token& token, std::size_t columns) const {
 std::string RightMargin::whole_name(const Token& token,
                                     std::initializer_list<const TokenType*> printed_next) const {
   std::string name = token.text("name");
-  if (name.empty() || !ends_line(token)) return name;
+  if (name.empty() || !is_open_ended(token)) return name;
   // A cut just after a space leaves a line that may have been trimmed since.
   if (reaches_cut(token, 1)) return {};
 

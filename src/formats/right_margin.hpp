@@ -18,7 +18,7 @@ class RightMargin {
   /// Measures the lines from the first of these tokens to the last.
   RightMargin(const Page& page, std::span<const Token> tokens);
 
-  /// Whether the token ends at a column where other lines end too, and that none passes.
+  /// Whether the token ends at a column where other lines end too and that none passes, and may have gone on.
   [[nodiscard]] bool cuts(const Token& token) const { return reaches_cut(token, 0); }
 
   /// The name that one of the tokens gives, with what a word wrap took from it. Empty if it is in doubt.
@@ -35,6 +35,9 @@ class RightMargin {
   [[nodiscard]] std::size_t width(std::size_t line, const Edge& edge) const;
   [[nodiscard]] bool ends_line(const Token& token) const;
   [[nodiscard]] bool reaches_cut(const Token& token, std::size_t spare_columns) const;
+  [[nodiscard]] bool is_open_ended(const Token& token) const;
+  [[nodiscard]] bool is_before_label(const Token& token) const;
+  [[nodiscard]] bool is_wrapped() const;
   [[nodiscard]] bool has_room(const Token& token, std::size_t columns) const;
 
   const Page& page_;

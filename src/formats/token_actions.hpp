@@ -49,6 +49,7 @@ template <> struct action<g::number> : out_of_line {};
 template <> struct action<g::any_break> : out_of_line {};
 template <> struct action<g::number_end> : out_of_line {};
 template <> struct action<g::point> : out_of_line {};
+template <> struct action<g::line_end> : out_of_line {};
 template <class... Rules> struct action<g::shared<Rules...>> : out_of_line {};
 // clang-format on
 
@@ -107,12 +108,12 @@ struct action<g::grouped<Separators...>> {
 };
 
 template <class Whole, class... Fraction>
-struct action<g::decimal<Whole, Fraction...>> {
+struct action<g::decimal<Whole, Fraction...>> : out_of_line {
   static bool apply(const auto& in, TokenBuilder& builder) { return builder.set_decimal(in.string_view()); }
 };
 
 template <>
-struct action<g::version> {
+struct action<g::version> : out_of_line {
   static bool apply(const auto& in, TokenBuilder& builder) { return builder.set_version(in.string_view()); }
 };
 

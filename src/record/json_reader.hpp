@@ -12,7 +12,24 @@
 
 namespace gpureport {
 
-using Json = nlohmann::ordered_json;
+/// An object's members in their order. The library's own list copies all that they hold whenever it grows.
+template <class Key, class Member, class... Unused>
+struct JsonMembers : nlohmann::ordered_map<Key, Member> {
+  using nlohmann::ordered_map<Key, Member>::ordered_map;
+
+  Member& operator[](const Key& key) {
+    constexpr std::size_t growth = 4;
+    if (this->size() == this->capacity()) {
+      JsonMembers larger;
+      larger.reserve(growth * std::max<std::size_t>(this->size(), 1));
+      for (auto& [name, member] : *this) larger.emplace_back(name, std::move(member));
+      this->swap(larger);
+    }
+    return nlohmann::ordered_map<Key, Member>::operator[](key);
+  }
+};
+
+using Json = nlohmann::basic_json<JsonMembers>;
 
 /// The result `is_discarded()` if the text is not JSON.
 Json parse_json(std::string_view text);

@@ -7,21 +7,41 @@
 
 namespace gpureport {
 
-std::string to_string(Version version) {
-  return std::to_string(version.major) + '.' + std::to_string(version.minor);
+namespace {
+
+void append_number(std::string& out, std::uint64_t number) {
+  std::array<char, std::numeric_limits<std::uint64_t>::digits10 + 1> digits{};
+  out += std::string_view(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+}
+
+}  // namespace
+
+void append_value(std::string& out, const Value& value) {
+  std::visit(Overloaded{
+                 [](std::monostate) {},
+                 [&](bool flag) { out += flag ? "true" : "false"; },
+                 [&](std::uint64_t number) { append_number(out, number); },
+                 [&](double number) { out += formatted("{}", number); },
+                 [&](Version version) {
+                   append_number(out, version.major);
+                   append_number(out += '.', version.minor);
+                 },
+                 [&](const Dimensions& size) {
+                   for (const std::uint32_t& extent : size.span())
+                     append_number(&extent == size.extents.data() ? out : out += 'x', extent);
+                 },
+                 [&](std::string_view text) { out += text; },
+             },
+             value);
 }
 
 std::string to_string(const Value& value) {
-  return std::visit(Overloaded{
-                        [](std::monostate) { return std::string(); },
-                        [](Version version) { return to_string(version); },
-                        [](const Dimensions& size) { return joined(size.span(), "x"); },
-                        [](std::uint64_t number) { return std::to_string(number); },
-                        [](std::string_view text) { return std::string(text); },
-                        [](const auto& plain) { return formatted("{}", plain); },
-                    },
-                    value);
+  std::string text;
+  append_value(text, value);
+  return text;
 }
+
+std::string to_string(Version version) { return to_string(Value(version)); }
 
 std::optional<Version> parse_version(std::string_view text) {
   Version version;

@@ -32,6 +32,7 @@ constexpr bool present(const Value& value) { return value.index() != 0; }
 
 /// The bare value, as in a cell of CSV: `true`, `65536`, `1024x1024x64`.
 std::string to_string(const Value& value);
+void append_value(std::string& out, const Value& value);
 
 std::optional<Version> parse_version(std::string_view text);
 

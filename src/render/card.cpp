@@ -1,6 +1,7 @@
 #include "render/card.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "compare/origins.hpp"
 #include "formats/formats.hpp"
@@ -8,6 +9,7 @@
 #include "record/cuda_errors.hpp"
 #include "record/display.hpp"
 #include "record/fields.hpp"
+#include "record/key.hpp"
 #include "render/grid.hpp"
 #include "support/format.hpp"
 
@@ -19,7 +21,9 @@ constexpr std::size_t most_places = 4;
 /// The parts that are not empty, with commas between them.
 std::string listed(std::initializer_list<std::string> parts) {
   std::string text;
-  for (const std::string& part : parts) text += (text.empty() || part.empty() ? "" : ", ") + part;
+  for (const std::string& part : parts) {
+    if (!part.empty()) text.append(text.empty() ? "" : ", ").append(part);
+  }
   return text;
 }
 
@@ -61,9 +65,9 @@ std::string places_of(const Report& report, bool all) {
 
 std::string missing_from(const Device& device) {
   std::vector<std::string_view> titles;
-  for (const std::string_view key : {"name", "compute_capability", "global_memory_bytes", "multiprocessors",
+  for (const Key key : std::initializer_list<Key>{"name", "compute_capability", "global_memory_bytes", "multiprocessors",
                                      "gpu_clock_mhz", "max_threads_per_block", "compute_mode"}) {
-    const Field<Device>& field = *find_field(device_fields, key);
+    const Field<Device>& field = *key.device_field();
     if (!present(field.get(device))) titles.push_back(field.title);
   }
   return joined(titles, ", ");
@@ -74,7 +78,9 @@ Table summary_of(const Report& report, const Device& device) {
   const auto place = [&](std::initializer_list<std::string_view> keys) {
     return first_place_of(report, keys, static_cast<std::size_t>(&device - report.devices.data()));
   };
+  constexpr std::size_t most_rows = 6;
   Table table;
+  table.rows.reserve(most_rows);
   table.add("GPU", display_models({&device, 1}), place({"name"}));
   if (const auto capability = device.compute_capability) {
     const Architecture* const known = architecture_of(capability);
@@ -123,8 +129,7 @@ void add_devices(Table& table, const Report& report) {
   }
   for (auto& [summary, indexes] : alike) {
     if (!indexes.empty()) summary.rows.front().cells.front() += ' ' + display_ranges(indexes);
-    table.rows.insert(table.rows.end(), summary.rows.begin() + (alike.size() == 1 ? 1 : 0),
-                      summary.rows.end());
+    table.rows.append_range(std::span(summary.rows).subspan(alike.size() == 1 ? 1 : 0) | std::views::as_rvalue);
   }
 }
 

@@ -17,12 +17,15 @@ const Device* device_of(const Report& report, const Transfer& transfer) {
   return found != report.devices.end() ? &*found : nullptr;
 }
 
-template <class Quote>
-void append_row(std::string& out, std::span<const Value> cells, std::string_view separator, Quote quote) {
+template <class Separator, class Quote>
+void append_row(std::string& out, std::span<const Value> cells, Separator separator, Quote quote) {
   for (const Value& cell : cells) {
     if (&cell != cells.data()) out += separator;
-    const auto* const text = std::get_if<std::string_view>(&cell);
-    out += text != nullptr ? quote(*text) : to_string(cell);
+    if (const auto* const text = std::get_if<std::string_view>(&cell)) {
+      out += quote(*text);
+    } else if (present(cell)) {
+      append_value(out, cell);
+    }
   }
 }
 
@@ -113,12 +116,12 @@ void Columns::for_each_row(const Report& report,
 }
 
 void append_csv_row(std::string& out, std::span<const Value> cells) {
-  append_row(out, cells, ",", csv_cell);
+  append_row(out, cells, ',', csv_cell);
   out += '\n';
 }
 
 void append_plain_row(std::string& out, std::span<const Value> cells) {
-  append_row(out, cells, "\t", printable);
+  append_row(out, cells, '\t', printable);
   out += '\n';
 }
 

@@ -48,7 +48,10 @@ struct Table {
 
   void add(std::string label, std::string value, const Source& place = {}) {
     if (value.empty()) return;
-    rows.push_back({{std::move(label), std::move(value)}});
+    std::vector<std::string>& cells = rows.emplace_back().cells;
+    cells.reserve(2);
+    cells.push_back(std::move(label));  // A braced list would copy them.
+    cells.push_back(std::move(value));
     if (place.first_line != 0) rows.back().places = {{}, place};
   }
 };

@@ -18,12 +18,12 @@ std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
-/// Breaks at spaces, else after commas and slashes, else anywhere.
-std::vector<std::string> wrap(std::string_view raw, std::size_t width) {
+/// Calls `take` with each line. Breaks at spaces, else after commas and slashes, else anywhere.
+template <class Take>
+void wrap(std::string_view raw, std::size_t width, Take take) {
   const std::string safe = printable(raw);
-  std::vector<std::string> lines;
   for (std::string_view rest = safe; !rest.empty(); rest = trim_left(rest)) {
-    std::size_t end = 0;
+    std::size_t end = rest.size() <= width ? rest.size() : 0;
     for (std::size_t columns = 0; end < rest.size() && (columns < width || !starts_character(rest[end]));
          ++end) {
       columns += starts_character(rest[end]) ? 1U : 0U;
@@ -35,10 +35,9 @@ std::vector<std::string> wrap(std::string_view raw, std::size_t width) {
             : mark != std::string_view::npos                     ? mark + 1
                                                                  : end;
     }
-    lines.emplace_back(rest.substr(0, end));
+    take(rest.substr(0, end));
     rest.remove_prefix(end);
   }
-  return lines;
 }
 
 class TextWriter {
@@ -47,12 +46,12 @@ class TextWriter {
 
   void operator()(const Heading& heading) {
     leave_space();
-    for (const std::string& text : wrap(heading.text, page_width)) line(0, text, heading.tone, true);
+    write_wrapped(heading.text, 0, heading.tone, true);
   }
 
   void operator()(const Paragraph& paragraph) {
     leave_space();
-    for (const std::string& text : wrap(paragraph.text, page_width)) line(0, text, paragraph.tone);
+    write_wrapped(paragraph.text, 0, paragraph.tone);
   }
 
   void operator()(const Instruction& instruction) { (*this)(Paragraph{instruction.text}); }
@@ -70,12 +69,11 @@ class TextWriter {
     }
     for (const Row& row : table.rows) {
       if (row.heads_group) {
-        for (const std::string& text : wrap(row.cells.front(), page_width)) line(0, text, Tone::plain, true);
+        write_wrapped(row.cells.front(), 0, Tone::plain, true);
       } else {
         write_cells(row.cells, widths, false);
       }
-      for (const std::string& text : wrap(row.remark, page_width - 2 * gutter))
-        line(2 * gutter, text, Tone::faint);
+      write_wrapped(row.remark, 2 * gutter, Tone::faint);
     }
   }
 
@@ -103,15 +101,21 @@ class TextWriter {
   }
 
   void write_cells(const std::vector<std::string>& cells, const std::vector<std::size_t>& widths, bool bold) {
-    std::vector<std::string> lines;
+    lines_.clear();
     std::size_t start = 0;
     for (std::size_t column = 0; column < cells.size(); start += widths[column++] + gutter) {
-      const std::vector<std::string> pieces = wrap(cells[column], widths[column]);
-      lines.resize(std::max(lines.size(), pieces.size()));
-      for (std::size_t row = 0; row < pieces.size(); ++row)
-        lines[row].append(start - width_of(lines[row]), ' ') += pieces[row];
+      std::size_t row = 0;
+      wrap(cells[column], widths[column], [&](std::string_view piece) {
+        if (row == lines_.size()) lines_.emplace_back().reserve(page_width);
+        std::string& text = lines_[row++];
+        text.append(start - width_of(text), ' ') += piece;
+      });
     }
-    for (const std::string& text : lines) line(gutter, text, Tone::plain, bold);
+    for (const std::string& text : lines_) line(gutter, text, Tone::plain, bold);
+  }
+
+  void write_wrapped(std::string_view text, std::size_t indent, Tone tone, bool bold = false) {
+    wrap(text, page_width - indent, [&](std::string_view piece) { line(indent, piece, tone, bold); });
   }
 
   void leave_space() {
@@ -128,6 +132,7 @@ class TextWriter {
 
   bool colour_;
   std::string out_;
+  std::vector<std::string> lines_;  ///< Of one row. It keeps its memory for the next.
 };
 
 }  // namespace

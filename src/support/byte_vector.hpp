@@ -68,6 +68,7 @@ bool any_pair(std::string_view text, Filter may_be_first, Test test) {
   for (; text.size() > block; text.remove_prefix(block)) {
     const auto in_block = [&](auto test_at) {
       ByteMask found{};
+#pragma GCC unroll 4
       for (std::size_t at = 0; at < block; at += sizeof found) found |= test_at(&text[at]);
       return is_any_set(found);
     };

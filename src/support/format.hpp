@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,12 @@ std::string joined(const Items& items, std::string_view separator) {
   std::string text;
   bool first = true;
   for (const auto& item : items) {
-    text += formatted("{}{}", first ? std::string_view() : separator, item);
+    if (!first) text += separator;
+    if constexpr (std::is_unsigned_v<std::ranges::range_value_t<Items>>) {
+      text += std::to_string(item);
+    } else {
+      text += item;
+    }
     first = false;
   }
   return text;

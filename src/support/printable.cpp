@@ -12,7 +12,7 @@ struct unsafe_character : pegtl::sor<pegtl::utf8::any, pegtl::any> {};
 
 }  // namespace
 
-std::string printable(std::string_view text) {
+[[gnu::flatten]] std::string printable(std::string_view text) {
   std::string out;
   TextInput in(text, "");
   while (!in.empty()) {

@@ -77,9 +77,9 @@ std::string family_of(std::string_view host) {
   return tag;
 }
 
-bool is_bare_label(std::string_view line) { return matches<w::indented_words>(line); }
+[[gnu::flatten]] bool is_bare_label(std::string_view line) { return matches<w::indented_words>(line); }
 
-bool is_bare_json(std::string_view line) { return matches<w::indented_json>(line); }
+[[gnu::flatten]] bool is_bare_json(std::string_view line) { return matches<w::indented_json>(line); }
 
 bool Tag::is_before_value() const { return matches<w::value>(rest); }
 

@@ -60,7 +60,7 @@ JsonSplitter::JsonSplitter(const Opening& opening, const Lexicon& lexicon, std::
 void JsonSplitter::feed(std::string_view& text, std::uint64_t line, std::vector<Segment>& out) {
   line_ = line;
   while (!text.empty() && !closed_) {
-    if (in_string_) {
+    if (in_string_ || (text.front() == '"' && !members_.empty())) {
       take_string(text);
     } else if (is_space(text.front())) {
       text = trim_left(text);
@@ -76,8 +76,8 @@ void JsonSplitter::feed(std::string_view& text, std::uint64_t line, std::vector<
   if (envelope_.text.size() + report_.text.size() > limits::record_bytes) refuse(out);
 }
 
-void JsonSplitter::take_string(std::string_view& text) {
-  std::size_t size = 0;
+[[gnu::always_inline]] inline void JsonSplitter::take_string(std::string_view& text) {
+  std::size_t size = in_string_ ? 0 : 1;  // The opening quote.
   // The members are copied, since a write to them could change the text for all that the compiler knows.
   bool is_open = true;
   bool is_escaped = after_backslash_;
@@ -99,7 +99,6 @@ void JsonSplitter::take_structure(char c, std::vector<Segment>& out) {
   }
   const bool between_reports = in_reports_ && members_.size() == 2;
   if (!between_reports || c != ',') append({&c, 1});
-  in_string_ = c == '"';
 
   if (members_.empty()) {
     close(out);
@@ -113,7 +112,7 @@ void JsonSplitter::take_structure(char c, std::vector<Segment>& out) {
   }
 }
 
-void JsonSplitter::append(std::string_view text) {
+[[gnu::always_inline]] inline void JsonSplitter::append(std::string_view text) {
   Page& page = target();
   if (page.lines.empty() || page.lines.back().number != line_)
     page.lines.push_back({line_, static_cast<std::uint32_t>(page.text.size())});

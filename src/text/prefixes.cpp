@@ -157,8 +157,28 @@ class PrefixFinder {
   std::size_t usual_margin_ = 0;
 };
 
-void remove_prefixes(Page& page, std::span<const PrefixShape> shapes, const Leads& leads,
+/// Such a line looks like an empty one of a quotation.
+bool closes_wrapped_tag(const Page& page, std::size_t index) {
+  if (index == 0 || page.line(index) != ">") return false;
+  const std::string_view before = page.line(index - 1);
+  const std::size_t last = before.find_last_of("<> ");
+  return last != std::string_view::npos && before[last] == '<';
+}
+
+/// The labels that were found may all be indented, and then other lines show which blanks are the prefix's.
+void trim_padding(PrefixShape& shape, const Page& page) {
+  if (shape.is_numeric(shape.atoms.size())) return;  // The rest of a wrapped value may look like it.
+  for (std::size_t index = 0; index < page.lines.size() && shape.padding > 1; ++index) {
+    const std::string_view line = page.line(index);
+    const PrefixShape::Match match = shape.match(line);
+    if (match.atoms == shape.atoms.size() && match.size != line.size())
+      shape.padding = padding_of(line.substr(0, match.size));
+  }
+}
+
+void remove_prefixes(Page& page, std::span<PrefixShape> shapes, const Leads& leads,
                      const Lexer& lexer) {
+  for (PrefixShape& shape : shapes) trim_padding(shape, page);
   const auto is_label = [](const Token& token) { return token.type->starts_line; };
   PrefixFinder finder(shapes);
   LineNumbers numbers(leads);
@@ -167,7 +187,7 @@ void remove_prefixes(Page& page, std::span<const PrefixShape> shapes, const Lead
     const std::string_view text = page.line(index);
     Line& line = page.lines[index];
     const PrefixFinder::Prefix prefix = finder.find(text, line.margin);
-    if (prefix.text.empty() || (prefix.is_numeric && !numbers.counts_on(text) &&
+    if (prefix.text.empty() || closes_wrapped_tag(page, index) || (prefix.is_numeric && !numbers.counts_on(text) &&
                                 !lexer.has_token(std::string(text) + '\n', is_label)))
       continue;
     numbers.follow(text);
@@ -197,9 +217,9 @@ void remove_detached_numbers(Page& page) {
     run.clear();
   };
   for (std::size_t index = 0; index < page.lines.size(); ++index) {
-    std::string_view line = trim_left(page.line(index));
-    if (line.empty() || !is_digit(line.front())) continue;
-    line = trim_right(line);
+    std::string_view line = trim_right(page.line(index));
+    if (line.empty() || !is_digit(line.back())) continue;
+    line = trim_left(line);
     if (line.size() > most_digits || !is_number(line)) continue;
     const bool is_close = !run.empty() && index - run.back() <= most_lines_apart;
     const bool counts_on = is_close && leading_number(line) == leading_number(page.line(run.back())) + 1;
@@ -231,7 +251,7 @@ bool remove_uniform_prefix(Page& page, const Tokens& first_tokens, const Lexer& 
 
 bool remove_mixed_prefixes(Page& page, const Tokens& tokens, const Lexer& lexer) {
   const Leads leads = leads_of(page, tokens);
-  const std::vector<PrefixShape> shapes = common_shapes(leads);
+  std::vector<PrefixShape> shapes = common_shapes(leads);
   if (!shapes.empty()) remove_prefixes(page, shapes, leads, lexer);
   return !shapes.empty();
 }

@@ -83,7 +83,7 @@ bool Regions::may_hold_hosts() const {
          (unanchored_bytes_ <= bytes_after_hosts && router_.has_several_hosts());
 }
 
-void Regions::take(std::string_view line, bool anchored, bool may_be_escaped, const LineStart* start) {
+[[gnu::always_inline]] inline void Regions::take(std::string_view line, bool anchored, bool may_be_escaped, const LineStart* start) {
   const bool ended = line.ends_with('\n') || line.ends_with('\r');
   taken_bytes_ += line.size();
   unanchored_bytes_ = anchored ? 0 : unanchored_bytes_ + line.size();

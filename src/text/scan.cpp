@@ -69,13 +69,12 @@ const Scanner::Sieve& Scanner::sieve() const {
 }
 
 /// Wherever a probe lies in an anchor, so does the word that starts with it or the one that ends with it.
-unsigned Scanner::may_be_in_anchor(const char* probe) const {
+[[gnu::always_inline]] inline unsigned Scanner::may_be_in_anchor(const char* probe) const {
   return has_piece(hash_of_word(probe)) | has_piece(hash_of_word(probe + probe_bytes - word_bytes));
 }
 
 const Anchor* Scanner::anchor_from(std::string_view text, std::size_t begin) const {
   const std::uint64_t hash = hash_of_anchor(&text[begin]);
-  if (has_piece(hash) == 0) return nullptr;
   const auto first_in_chain = [&](auto test) -> const Anchor* {
     for (std::size_t number = first_[hash >> (64 - chain_bits)]; number != 0; number = next_[number - 1]) {
       if (test(anchors_[number - 1])) return &anchors_[number - 1];
@@ -90,6 +89,7 @@ const Anchor* Scanner::anchor_from(std::string_view text, std::size_t begin) con
 
 Scanner::Hit Scanner::anchor_around(std::string_view text, std::size_t at) const {
   for (std::size_t begin = at - (stride - 1); begin <= at && begin + Anchor::size <= text.size(); ++begin) {
+    if (has_piece(hash_of_anchor(&text[begin])) == 0) continue;
     if (const Anchor* const anchor = anchor_from(text, begin)) return {anchor, begin};
   }
   return {};

@@ -29,7 +29,7 @@ class Scanner {
   [[nodiscard]] bool has_anchor(std::string_view text) const { return first_anchor(text).has_value(); }
 
  private:
-  static constexpr unsigned probe_bits = 18;
+  static constexpr unsigned probe_bits = 17;  // The sieve and a chunk must fit one core's cache together.
   static constexpr unsigned piece_bits = 18;
   static constexpr unsigned chain_bits = 12;
 

@@ -27,6 +27,12 @@ Fraction fraction_of(std::string_view decimal) {
 
 }  // namespace
 
+void TokenBuilder::roll_back(Checkpoint to) {
+  tokens_.facts.erase(tokens_.facts.begin() + to.facts, tokens_.facts.end());
+  while (tokens_.splits.size() > to.splits) tokens_.splits.pop_back();
+  marks_ = to.marks;
+}
+
 void TokenBuilder::add_token(const TokenType& type, std::uint16_t label, std::string_view match,
                              Checkpoint start) {
   match = trim_right(match);  // A name runs up to what follows it.

@@ -23,11 +23,7 @@ class TokenBuilder {
     return {static_cast<std::uint32_t>(tokens_.facts.size()),
             static_cast<std::uint32_t>(tokens_.splits.size()), marks_};
   }
-  void roll_back(Checkpoint to) {
-    while (tokens_.facts.size() > to.facts) tokens_.facts.pop_back();
-    while (tokens_.splits.size() > to.splits) tokens_.splits.pop_back();
-    marks_ = to.marks;
-  }
+  void roll_back(Checkpoint to);
 
   void add_token(const TokenType& type, std::uint16_t label, std::string_view match, Checkpoint start);
   void mark_unreadable() { marks_ |= unreadable; }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "grammar/prose.hpp"
 #include "support/ascii.hpp"
 #include "text/spacing.hpp"
 
@@ -56,6 +57,7 @@ struct Lines {
   std::vector<std::size_t> labelled;
   std::vector<std::size_t> ending_in_token;
   std::vector<std::size_t> ending_in_word;
+  bool has_rows = false;  ///< A row may start as the rest of a line does.
 };
 
 bool holds_printed_break(const Page& page, std::size_t index, const Token& token) {
@@ -72,6 +74,7 @@ Lines lines_of(const Page& page, const Tokens& tokens) {
   for (const Token& token : tokens.list) {
     index = token.first_line;
     if (token.type->stage == Stage::launch || token.is(noise)) continue;
+    lines.has_rows = lines.has_rows || token.type->heads_rows;
     if (lines.labelled.empty() || lines.labelled.back() != index) lines.labelled.push_back(index);
     for (; page.end_of(index) + 1 < token.end; lines.labelled.push_back(++index)) {
       const bool is_printed_so = page.line(index).empty() || holds_printed_break(page, index, token);
@@ -100,14 +103,30 @@ std::pair<Wrap, std::size_t> commonest_width(const Widths& widths, const Lines& 
   return {best->first, best->second.second};
 }
 
+/// Whether the lines of the whole page show a hard wrap: many are full, and few are a little shorter.
+bool fills_other_lines(const Page& page, const Widths& widths, const Wrap& wrap) {
+  constexpr std::size_t usual_word = 8;
+  constexpr std::size_t least_continued = 3;
+  std::size_t full = 0;
+  std::size_t nearly_full = 0;
+  for (std::size_t index = 0; index + 1 < page.lines.size(); ++index) {
+    const std::size_t width = widths.of(index, wrap.before_prefixing);
+    if (width > wrap.column || width + usual_word < wrap.column ||
+        !matches<grammar::rest_of_line>(page.line(index + 1)))
+      continue;
+    ++(width == wrap.column ? full : nearly_full);
+  }
+  return full >= least_continued * std::max<std::size_t>(nearly_full, 1);
+}
+
 /// Only a hard wrap splits a word. Failing that, only a hard wrap breaks line after line at the full width.
-std::optional<Wrap> wrap_at_line_ends(const Widths& widths, const Lines& lines) {
+std::optional<Wrap> wrap_at_line_ends(const Page& page, const Widths& widths, const Lines& lines) {
   const bool splits_words = !lines.ending_in_word.empty();
   const auto best = commonest_width(widths, lines);
   const Wrap wrap = best.first;
   const auto fits = [&](std::size_t index) { return widths.of(index, wrap.before_prefixing) <= wrap.column; };
   constexpr std::size_t least_full_percent = 80;  // A word wrap fills some lines exactly too.
-  const bool always_full = best.second >= 2 &&
+  const bool always_full = (best.second >= 2 || (best.second == 1 && !lines.has_rows && fills_other_lines(page, widths, wrap))) &&
                            100 * best.second >= least_full_percent * lines.ending_in_token.size() &&
                            std::ranges::all_of(lines.labelled, fits);
   return wrap.column >= narrowest && (splits_words || always_full) ? std::optional(wrap) : std::nullopt;
@@ -225,7 +244,7 @@ bool mark_seams(Page& page, const Tokens& tokens) {
   if (!may_be_wrapped(page, tokens)) return false;
   const Lines lines = lines_of(page, tokens);
   const Widths widths(page);
-  if (const auto wrap = wrap_at_line_ends(widths, lines)) {
+  if (const auto wrap = wrap_at_line_ends(page, widths, lines)) {
     mark_line_ends(page, widths, *wrap, lines);
   } else if (const auto spaced = wrap_into_spaces(page, lines, tokens.splits)) {
     mark_spaces(page, *spaced);

@@ -72,6 +72,17 @@ void check_survives_damage(const std::string& text) {
   }
 }
 
+void check_keeps_all_under_wraps(const std::string& text) {
+  const std::vector<Report> whole = parse(text);
+  for (std::size_t width = 30; width <= 100; ++width) {
+    CAPTURE(width);
+    const std::string wrapped = hard_wrapped(text, width);
+    CHECK(fact_differences(parse(wrapped), whole) == "");
+    CHECK(fact_differences(parse(prefixed(wrapped, "> ")), whole) == "");
+    CHECK(fact_differences(parse(hard_wrapped(prefixed(text, "> "), width)), whole) == "");
+  }
+}
+
 void check_survives_cuts(const std::string& text) {
   const Report whole = only_report_in(text);
   constexpr std::size_t most_cuts = 300;
@@ -83,6 +94,7 @@ void check_survives_cuts(const std::string& text) {
     std::string narrow;
     for (const std::string& line : lines_of(text)) narrow += line.substr(0, column) + '\n';
     check_says_only(whole, narrow, "cut at column " + std::to_string(column));
+    check_says_only(whole, cut_at_column(prefixed(text, "> "), column), "quoted, and cut at column " + std::to_string(column));
   }
 }
 

@@ -8,6 +8,9 @@ namespace gpureport::testing {
 /// Each kind of damage alone, random stacks of them, and wraps at every width.
 void check_survives_damage(const std::string& text);
 
+/// A terminal's wrap at any width costs no fact, before the text is quoted or after.
+void check_keeps_all_under_wraps(const std::string& text);
+
 /// The text without its start or its end, and with its lines cut at every column.
 void check_survives_cuts(const std::string& text);
 

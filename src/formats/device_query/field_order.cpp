@@ -95,7 +95,7 @@ const LineOrder line_order{has_place, follows, are_rivals};
 
 bool opens_block(const Token& field) { return rank_of(field) <= rank_of_capability; }
 
-bool follows_closely(const Token& earlier, const Token& later) {
+[[gnu::flatten]] bool follows_closely(const Token& earlier, const Token& later) {
   constexpr std::size_t most_left_out = 5;  // A release that prints no textures leaves out as many.
   if (rank_of(later) == rank_of(earlier)) return later.facts.front().key != earlier.facts.front().key;
   return rank_of(later) > rank_of(earlier) && rank_of(later) - rank_of(earlier) <= most_left_out;

@@ -127,6 +127,12 @@ std::string matrix(Random& random, int gpus) {
 }
 
 /// What monitors and programs write for hours.
+std::string h100_output(std::string_view program) {
+  std::ostringstream text;
+  text << std::ifstream(formatted("{}/testdata/captures/h100/{}.txt", GPUREPORT_SOURCE_DIR, program)).rdbuf();
+  return text.str();
+}
+
 void write_long_logs(const fs::path& folder, Random& random) {
   fill(folder / "loop.log", 128 * mebibyte, [&] { return table_sample(random); });
   std::string heading =
@@ -138,10 +144,9 @@ void write_long_logs(const fs::path& folder, Random& random) {
   fill(folder / "training.log", 128 * mebibyte,
        [&] { return noise(random, training_log, 1000) + xid_line(random); });
 
-  std::ostringstream query;
-  query << std::ifstream(GPUREPORT_SOURCE_DIR "/testdata/captures/h100/nvidia-smi-q.txt").rdbuf();
+  const std::string query = h100_output("nvidia-smi-q");
   int host = 0;
-  const auto node = [&] { return prefixed(query.str(), formatted("node{:05}: ", host++)); };
+  const auto node = [&] { return prefixed(query, formatted("node{:05}: ", host++)); };
   fill(folder / "queries.log", 10'000 * node().size(), node);
 }
 
@@ -168,6 +173,14 @@ void write_inputs(const fs::path& folder) {
        [&] { return rack(random, node, hosts); });
   fill(folder / "paste.txt", 30'000,
        [&] { return prefixed(hard_wrapped(report(random), 80), "{:4}. me@box:~$ "); });
+  fill(folder / "bug-paste.txt", 0, [] {
+    std::string text = "RuntimeError: CUDA error: no kernel image is available for execution on the device\n";
+    for (const char* program :
+         {"collect_env", "nvidia-smi", "deviceQuery", "deviceQueryDrv", "bandwidthTest-all",
+          "bandwidthTest-range", "bandwidthTest-shmoo", "nvbandwidth", "nvidia-smi-q"})
+      text += h100_output(program);
+    return text;
+  });
   for (int file = 0; file < 5000; ++file)
     fill(folder / "files" / formatted("node{:04}.txt", file), 0, [&] { return report(random); });
   fill(folder / "matrix.txt", 0, [&] { return matrix(random, 72); });

@@ -1,4 +1,4 @@
-// Times the built page on the inputs that `./dev bench` makes.
+// Times the built page on the inputs that `./dev bench` makes, or on those that are named.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
@@ -8,18 +8,23 @@ const inputs = fileURLToPath(new URL("../build/bench/inputs/", import.meta.url))
 const rounds = 5;
 const browser = await launch();
 
-/** From the input's event to the frame that shows the answer, and the longest that the page did not draw meanwhile. */
+/** From the input's event until the verdict and the whole answer are drawn, and the longest that nothing was. */
 function watch() {
+  const answer = document.querySelector("#answer");
   return new Promise((resolve) => {
     const start = () => {
       const begin = performance.now();
-      let [last, longestPause] = [begin, 0];
+      let [last, longestPause, verdict] = [begin, 0, undefined];
+      const afterFrame = new MessageChannel();
       const onFrame = () => {
         longestPause = Math.max(longestPause, performance.now() - last);
         last = performance.now();
-        if (document.querySelector("#answer").dataset.state === "answered")
-          resolve([last - begin, longestPause]);
-        else requestAnimationFrame(onFrame);
+        if (answer.dataset.state === "answered") afterFrame.port2.postMessage(answer.ariaBusy === "false");
+        requestAnimationFrame(onFrame);
+      };
+      afterFrame.port1.onmessage = ({ data: isWhole }) => {
+        verdict ??= performance.now() - begin;
+        if (isWhole) resolve([verdict, performance.now() - begin, longestPause]);
       };
       requestAnimationFrame(onFrame);
     };
@@ -32,7 +37,7 @@ async function time(name) {
   await page.goto(pageUrl);
   await page.waitForTimeout(1000); // As long as a person takes to paste.
   const watching = page.evaluate(watch);
-  if (name === "paste.txt") {
+  if (name.endsWith("paste.txt")) {
     await page
       .locator("textarea")
       .first()
@@ -54,8 +59,9 @@ async function time(name) {
   return figures;
 }
 
-console.log("| input | answered, ms | longest pause, ms |\n| --- | --- | --- |");
-for (const name of [
+console.log("| input | verdict, ms | whole answer, ms | longest pause, ms |\n| --- | --- | --- | --- |");
+const all = [
+  "bug-paste.txt",
   "paste.txt",
   "near-miss.log",
   "fleet.log",
@@ -64,10 +70,11 @@ for (const name of [
   "xids.log",
   "samples.csv",
   "loop.log",
-]) {
+];
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
   const runs = [];
   while (runs.length < rounds) runs.push(await time(name));
   const median = (column) => runs.map((run) => run[column]).sort((a, b) => a - b)[rounds >> 1];
-  console.log(`| ${name} | ${median(0).toFixed(0)} | ${median(1).toFixed(0)} |`);
+  console.log(`| ${name} | ${median(0).toFixed(0)} | ${median(1).toFixed(0)} | ${median(2).toFixed(0)} |`);
 }
 await browser.close();

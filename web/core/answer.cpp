@@ -128,37 +128,31 @@ std::string Answer::errors() const {
   return document.size() > 1 ? section("errors", to_html_part(document, 2)) : "";
 }
 
-std::string Answer::sections() const {
+std::string Answer::findings_section() const {
+  return section("findings", to_html_part(answer_document(findings_, false), 2) +
+                                 folded("Background", to_html_part(answer_document(findings_, true), 3)));
+}
+
+std::string Answer::overview_section() const { return section("comparison", to_html_part(overview_, 2)); }
+
+std::string Answer::verdict() const {
   const std::vector<std::string> names = names_of(machines_);
   std::vector<std::size_t> order = outliers_first();
-  std::string verdict = errors();
-  std::string cards;
+  std::string html = errors();
   if (!machines_.empty()) {
-    const std::string findings =
-        section("findings", to_html_part(answer_document(findings_, false), 2) +
-                                folded("Background", to_html_part(answer_document(findings_, true), 3)));
-    const std::string overview = section("comparison", to_html_part(overview_, 2));
-    verdict += leads_with_overview_ ? overview + findings : findings + overview;
-    for (std::size_t at = 0; at < std::min(order.size(), most_cards); ++at)
-      cards += card_html(machines_[order[at]], names.size() > 1 ? names[order[at]] : machines_.front().host);
-    if (order.size() > most_cards)
-      cards += to_html_part(
-          {Paragraph{formatted("The JSON has {} more.", counted(order.size() - most_cards, "machine")),
-                     Tone::faint}},
-          2);
-  } else if (verdict.empty()) {
+    html += leads_with_overview_ ? overview_section() : findings_section();
+  } else if (html.empty()) {
     Document nothing{Heading{"Cannot tell", Tone::warning},
                      Paragraph{sentence(no_report_message("this text"))}};
     nothing.push_back(reply_document({}, {}).back());
-    verdict = section("findings", to_html_part(nothing, 2));
+    html = section("findings", to_html_part(nothing, 2));
   }
   order.resize(order.size() > 2 ? std::min(order.size(), most_choices) : 0);
 
   std::string out;
   JsonWriter json(out, JsonWriter::Layout::one_line);
   json.object([&] {
-    json.key("verdict").value(verdict);
-    json.key("cards").value(cards);
+    json.key("lead").value(html);
     json.key("hasRecords").value(!machines_.empty());
     json.key("choices").array(order, [&](std::size_t index) {
       json.object([&] {
@@ -166,6 +160,32 @@ std::string Answer::sections() const {
         json.member("name", names[index]);
       });
     });
+  });
+  return out;
+}
+
+std::string Answer::cards() const {
+  const std::vector<std::string> names = names_of(machines_);
+  const std::vector<std::size_t> order = outliers_first();
+  std::string html;
+  for (const std::size_t index : order | std::views::take(most_cards))
+    html += card_html(machines_[index], names.size() > 1 ? names[index] : machines_.front().host);
+  if (order.size() > most_cards)
+    html += to_html_part(
+        {Paragraph{formatted("The JSON has {} more.", counted(order.size() - most_cards, "machine")),
+                   Tone::faint}},
+        2);
+  return html;
+}
+
+std::string Answer::details() const {
+  std::string out;
+  JsonWriter json(out, JsonWriter::Layout::one_line);
+  json.object([&] {
+    json.key("sequel").value(machines_.empty()      ? ""
+                             : leads_with_overview_ ? findings_section()
+                                                    : overview_section());
+    json.key("cards").value(cards());
   });
   return out;
 }

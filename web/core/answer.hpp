@@ -16,8 +16,11 @@ class Answer {
  public:
   Answer(Paste& first, Paste& second);
 
-  /// As JSON: the sections in HTML, and the machines of which two may be compared.
-  [[nodiscard]] std::string sections() const;
+  /// As JSON: the leading section in HTML, and the machines of which two may be compared.
+  [[nodiscard]] std::string verdict() const;
+
+  /// As JSON: the other section and the cards. They take longer, and the verdict need not wait for them.
+  [[nodiscard]] std::string details() const;
 
   /// The section for two of those machines, in HTML.
   std::string compare(std::size_t a, std::size_t b);
@@ -27,6 +30,9 @@ class Answer {
 
  private:
   [[nodiscard]] std::string errors() const;
+  [[nodiscard]] std::string findings_section() const;
+  [[nodiscard]] std::string overview_section() const;
+  [[nodiscard]] std::string cards() const;
   void compare_all();
   [[nodiscard]] std::vector<std::size_t> outliers_first() const;
 

@@ -78,7 +78,11 @@ bool give_lines(std::size_t pane, std::size_t input, std::size_t first, std::siz
 }
 
 TO_SCRIPT("answer") bool give_answer() {
-  return attempt([] { return session().answer.emplace(pane_at(0), pane_at(1)).sections(); });
+  return attempt([] { return session().answer.emplace(pane_at(0), pane_at(1)).verdict(); });
+}
+
+TO_SCRIPT("details") bool give_details() {
+  return attempt([] { return session().answer.value().details(); });
 }
 
 TO_SCRIPT("compare") bool compare_machines(std::size_t a, std::size_t b) {

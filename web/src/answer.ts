@@ -1,7 +1,7 @@
 // The right side of the page: the answer, and what can be done with it.
 import { announce, create, find } from "./dom";
 import type { Parser } from "./parser";
-import type { Answer, Format } from "./protocol";
+import type { Answer, Details, Format } from "./protocol";
 
 /** A quick reading shows no progress, so that typing does not flicker. */
 const quietMilliseconds = 150;
@@ -47,9 +47,16 @@ export class AnswerView {
     announce(message);
   }
 
-  show(answer: Answer): void {
-    find(HTMLElement, "#verdict").innerHTML = answer.verdict;
-    find(HTMLElement, "#cards").innerHTML = answer.cards;
+  /** The first layout loads fonts and styles, which the first paste should not wait for. */
+  rehearse(html: string): void {
+    const stage = create("div", { className: "rehearsal", innerHTML: html });
+    this.element.append(stage);
+    stage.getBoundingClientRect();
+    stage.remove();
+  }
+
+  showVerdict(answer: Answer): void {
+    find(HTMLElement, "#lead").innerHTML = answer.lead;
     find(HTMLElement, "#pair").replaceChildren();
     find(HTMLElement, "#chooser").hidden = answer.choices.length === 0;
     for (const side of this.sides)
@@ -59,6 +66,14 @@ export class AnswerView {
       );
     for (const button of this.element.querySelectorAll<HTMLButtonElement>(".records"))
       button.disabled = !answer.hasRecords;
+    clearTimeout(this.timer);
+    if (this.element.dataset.state !== "answered") fillDetails({ sequel: "", cards: "" });
+    this.element.dataset.state = "answered";
+  }
+
+  /** Completes the answer. */
+  showDetails(details: Details): void {
+    fillDetails(details);
     this.enter("answered");
     announce(
       [...this.element.querySelectorAll("#verdict h2")].map((heading) => heading.textContent).join(". "),
@@ -85,6 +100,11 @@ export class AnswerView {
       () => void deliver(this.parser.ask("write", format)).catch(announceError),
     );
   }
+}
+
+function fillDetails({ sequel, cards }: Details): void {
+  find(HTMLElement, "#sequel").innerHTML = sequel;
+  find(HTMLElement, "#cards").innerHTML = cards;
 }
 
 function announceError(error: unknown): void {

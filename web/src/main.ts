@@ -1,6 +1,6 @@
 // Joins the panes, the parser and the answer.
 import { AnswerView } from "./answer";
-import { create, find } from "./dom";
+import { create, find, nextFrame } from "./dom";
 import { examples } from "./examples";
 import { Pane } from "./pane";
 import { Parser } from "./parser";
@@ -32,7 +32,12 @@ async function read(): Promise<void> {
   try {
     const answer = await parser.ask("read", contents);
     if (reading !== latestReading || !answer || isEmpty) return;
-    view.show(answer);
+    view.showVerdict(answer);
+    await nextFrame();
+    if (reading !== latestReading) return;
+    const details = await parser.ask("details");
+    if (reading !== latestReading) return;
+    view.showDetails(details);
     await Promise.all(panes.map((pane) => pane.showMarks()));
   } catch (error) {
     if (reading !== latestReading) return;
@@ -96,3 +101,6 @@ offerExamples();
 acceptDrops();
 followCitations();
 panes[0].focus();
+void parser.ask("sample").then((html) => {
+  if (latestReading === 0) view.rehearse(html);
+});

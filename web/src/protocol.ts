@@ -13,10 +13,15 @@ export interface PaneInputs {
 
 export interface Answer {
   /** HTML from the core, which escapes all that came from the input. */
-  verdict: string;
-  cards: string;
+  lead: string;
   hasRecords: boolean;
   choices: { index: number; name: string }[];
+}
+
+/** More HTML, which follows the answer a moment later. */
+export interface Details {
+  sequel: string;
+  cards: string;
 }
 
 export interface Lines {
@@ -36,6 +41,10 @@ export type Format = keyof typeof formats;
 export interface Jobs {
   /** Null if a later reading has taken its place. */
   read: (panes: PaneInputs[]) => Promise<Answer | null>;
+  /** Of the latest answer. */
+  details: () => Details;
+  /** The HTML of a usual answer. */
+  sample: () => string;
   lines: (pane: number, input: number, first: number, count: number) => Lines;
   compare: (a: number, b: number) => string;
   write: (format: Format) => Blob;

@@ -1,10 +1,12 @@
 // Parses away from the page's own thread.
+import bandwidthTest from "../../../testdata/captures/h100/bandwidthTest.txt";
 import deviceQuery from "../../../testdata/captures/h100/deviceQuery.txt";
 import fullQuery from "../../../testdata/captures/h100/nvidia-smi-q.txt";
 import forumThread from "../../../testdata/damage/forum-thread.txt";
 import { examples } from "../examples";
 import {
   type Answer,
+  type Details,
   formats,
   type Input,
   type Jobs,
@@ -30,7 +32,7 @@ async function* slicesOf(content: Input["content"]): AsyncGenerator<Uint8Array> 
     yield new Uint8Array(await content.slice(at, at + sliceBytes).arrayBuffer());
 }
 
-function jobsOf(core: Core): Jobs {
+function jobsOf(core: Core): Omit<Jobs, "sample"> {
   const loadedVersions = new Map<number, number>();
   let latestReading = 0;
 
@@ -63,6 +65,7 @@ function jobsOf(core: Core): Jobs {
 
   return {
     read,
+    details: () => JSON.parse(core.text((calls) => calls.details())) as Details,
     lines: (pane, input, first, count) =>
       JSON.parse(core.text((calls) => calls.lines(pane, input, first, count))) as Lines,
     compare: (a, b) => core.text((calls) => calls.compare(a, b)),
@@ -73,10 +76,18 @@ function jobsOf(core: Core): Jobs {
 async function start(): Promise<Jobs> {
   const jobs = jobsOf(await Core.load());
   // The browser compiles each function when it first runs, which the first paste should not wait for.
-  const texts = [...Object.values(examples), deviceQuery, fullQuery, forumThread];
-  for (const [index, content] of [...texts, texts.join("\n")].entries())
-    await jobs.read([{ version: -1 - index, inputs: [{ name: "warm-up", content }] }]);
-  return jobs;
+  const wrappedAndNumbered = (deviceQuery + bandwidthTest)
+    .replace(/.{60}/g, "$&\n")
+    .split("\n")
+    .map((line, index) => `${index + 1} ${line}`)
+    .join("\n");
+  const texts = [...Object.values(examples), deviceQuery, fullQuery, forumThread, wrappedAndNumbered];
+  let sample = "";
+  for (const [index, content] of [...texts, texts.join("\n")].entries()) {
+    const answer = await jobs.read([{ version: -1 - index, inputs: [{ name: "warm-up", content }] }]);
+    sample = (answer?.lead ?? "") + jobs.details().sequel;
+  }
+  return { ...jobs, sample: () => sample };
 }
 
 const started = start();

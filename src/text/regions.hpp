@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <forward_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,17 +11,27 @@
 
 namespace gpureport {
 
+/// The part of the router's work on a line that needs no other line.
+struct PreparedLine {
+  InputLine
+      input;  ///< Without its number. If terminal controls were removed, this is what a terminal showed.
+  std::optional<LineStart> start;  ///< A label with no prefix has none.
+};
+
 /// A chunk of whole lines, with all that can be learned of it without knowing the chunks before it.
 struct ScannedChunk {
   std::string_view text;
   std::vector<std::uint32_t> anchors;
   std::size_t lines = 0;
   bool may_be_escaped = true;
-  std::vector<std::optional<LineStart>>
-      starts;  ///< For each line, or empty. A label with no prefix has none.
+  std::vector<PreparedLine> prepared;          ///< One for each line, or none.
+  std::forward_list<std::string> shown_lines;  ///< What those view, where it is not the text.
 
   /// `reads_ahead` does some of the router's work here. It costs a little, and pays where threads are many.
   void scan(const Scanner& scanner, bool reads_ahead);
+
+ private:
+  void prepare(InputLine line, const Scanner& scanner);
 };
 
 class Regions {
@@ -34,7 +45,7 @@ class Regions {
 
  private:
   [[nodiscard]] bool may_hold_hosts() const;
-  void take(std::string_view line, bool anchored, bool may_be_escaped, const LineStart* start = nullptr);
+  void take(std::string_view raw, bool anchored, InputLine line);
   void skip(std::string_view text, std::uint64_t lines);
   void open_region();
 

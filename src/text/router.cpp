@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "support/ascii.hpp"
-#include "support/byte_vector.hpp"
 #include "text/unescape.hpp"
 
 namespace gpureport {
@@ -15,10 +14,6 @@ constexpr int deepest_nesting = 3;
 /// A host that has said nothing for this many lines of the input has stopped.
 constexpr std::uint64_t longest_silence = 1'000'000;
 constexpr std::uint64_t lines_between_looks = 1U << 16U;
-
-bool has_control(std::string_view text) {
-  return any_pair(text, [](ByteVector first, ByteVector /*second*/) { return is_control(first); });
-}
 
 /// The line from where its prefix ends.
 InputLine line_from(std::string_view rest, InputLine line, std::string_view process = {}) {
@@ -44,7 +39,7 @@ void Router::take(const InputLine& line) {
 }
 
 void Router::unescape(const InputLine& line, int depth) {
-  if (!line.may_be_escaped || !has_control(line.text)) return route(line, depth);
+  if (!line.may_be_escaped || !has_terminal_controls(line.text)) return route(line, depth);
 
   const std::string shown = without_terminal_controls(line.text);
   InputLine cleaned = line;

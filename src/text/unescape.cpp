@@ -78,6 +78,10 @@ bool may_be_escaped(std::string_view text) {
       });
 }
 
+bool has_terminal_controls(std::string_view text) {
+  return any_pair(text, [](ByteVector first, ByteVector /*second*/) { return is_control(first); });
+}
+
 [[gnu::flatten]] std::string without_terminal_controls(std::string_view line) {
   return rewritten<e::terminal>(line);
 }

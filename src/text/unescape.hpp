@@ -15,6 +15,8 @@ namespace gpureport {
 /// False if the text has no control character and is no JSON, so that the next two would change nothing.
 bool may_be_escaped(std::string_view text);
 
+bool has_terminal_controls(std::string_view text);
+
 /// The line without escape sequences and backspaces. A `\r` remains where the terminal began it anew.
 std::string without_terminal_controls(std::string_view line);
 

@@ -2,6 +2,7 @@
 #include "gpureport/explain.hpp"
 #include "gpureport/fleet.hpp"
 #include "gpureport/render.hpp"
+#include "record/facts.hpp"
 #include "record/limits.hpp"
 #include "support/checks.hpp"
 #include "support/damage.hpp"
@@ -214,6 +215,7 @@ TEST_CASE("a machine that ran a thousand times keeps few places in its summary")
   REQUIRE(all.size() == 1);
   CHECK(all.front().sources.size() == 100);
   CHECK(all.front().summary().sources.size() == 3);
+  CHECK(says_all_of(all.front().summary(), parse(capture("h100/deviceQuery.txt")).front()));
 }
 
 TEST_SUITE_END();

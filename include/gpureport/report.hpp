@@ -329,8 +329,9 @@ struct Report {
 
   /// The place to send a reader to: a whole run if there is one. There must be a source.
   [[nodiscard]] const Source& best_source() const {
-    return *std::ranges::max_element(sources, {},
-                                     [](const Source& s) { return std::pair(!s.truncated, s.banner); });
+    const auto merit = [](const Source& s) { return std::pair(!s.truncated, s.banner); };
+    const auto whole = std::ranges::find(sources, std::pair(true, true), merit);  // There may be thousands.
+    return whole != sources.end() ? *whole : *std::ranges::max_element(sources, {}, merit);
   }
 
   [[nodiscard]] bool has_note(NoteCode code) const {

@@ -18,6 +18,25 @@ bool holds_for_machine(const Field<Report>& field, const Report& report) {
          (field.key == "device_count" && report.cumulative == true);
 }
 
+/// A report that ran a thousand times may be in as many machines, and each must not copy all its places.
+Report with_few_places(const Report& report) {
+  constexpr std::size_t kept_places = 3;
+  const std::vector<Source>& places = report.sources;
+  Report copy{.kind = report.kind,
+              .error = report.error,
+              .devices = report.devices,
+              .peer_access = report.peer_access,
+              .links = report.links,
+              .transfers = report.transfers,
+              .symptoms = report.symptoms,
+              .sources = places.size() > kept_places
+                             ? std::vector{places.front(), report.best_source(), places.back()}
+                             : places,
+              .notes = report.notes};
+  fill_gaps(copy, report, report_fields);
+  return copy;
+}
+
 }  // namespace
 
 std::string Machine::name() const {
@@ -77,12 +96,7 @@ void Machine::summarise(const Part& report) {
       std::ranges::none_of(report_fields, adds))
     return;
 
-  constexpr std::size_t kept_places = 3;
-  Report both = summary();
-  both.origins.clear();
-  // A report that ran a thousand times may be in as many machines, which need only these of its places.
-  if (both.sources.size() > kept_places)
-    both.sources = std::vector{both.sources.front(), both.best_source(), both.sources.back()};
+  Report both = with_few_places(summary());
   for (const Field<Report>& field : report_fields) {
     if (adds(field)) field.set(both, field.get(*report));
   }

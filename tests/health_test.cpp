@@ -1,6 +1,7 @@
 #include "gpureport/compare.hpp"
 #include "gpureport/explain.hpp"
 #include "gpureport/fleet.hpp"
+#include "gpureport/render.hpp"
 #include "support/checks.hpp"
 #include "support/damage.hpp"
 
@@ -83,6 +84,20 @@ TEST_CASE("a narrow link is a warning") {
   const std::string healthy = capture("h100/nvidia-smi-q.txt");
   CHECK(warnings_of(healthy) == 0);
   CHECK(warnings_of(with_value(healthy, "Link Width", "Current", "4x")) == 1);
+}
+
+TEST_CASE("a fleet tells of links that are all narrow, and of an ill node among its twins") {
+  const auto answer_on = [](const std::string& first, const std::string& second) {
+    const std::vector<Machine> nodes =
+        machines(parse(prefixed(first, "gpu1: ") + prefixed(second, "gpu2: ")), Counting::every_run);
+    return render(nodes, survey(nodes), {.format = OutputFormat::markdown});
+  };
+  const std::string healthy = capture("h100/nvidia-smi-q.txt");
+  const std::string narrow = with_value(healthy, "Link Width", "Current", "4x");
+  CHECK(answer_on(narrow, narrow).contains("fewer lanes than it can use"));
+  CHECK_FALSE(answer_on(healthy, healthy).contains("fewer lanes than it can use"));
+  CHECK(answer_on(healthy, with_value(healthy, "Remapped Rows", "Pending", "Yes"))
+            .contains("1 of them needs attention"));
 }
 
 TEST_CASE("a report whose fault shows as a missing value is not folded into its healthy twin") {

@@ -4,6 +4,7 @@
 #include "record/architectures.hpp"
 #include "record/display.hpp"
 #include "record/fields.hpp"
+#include "record/pcie.hpp"
 #include "record/symptom_table.hpp"
 #include "support/format.hpp"
 
@@ -87,6 +88,11 @@ void add_held_memory(const Report& report, const Device& gpu, std::vector<Ailmen
 }
 
 }  // namespace
+
+bool has_narrow_link(const Device& gpu) {
+  return gpu.pcie_lanes && gpu.pcie_lanes < gpu.pcie_max_lanes && !may_have_few_lanes(gpu) &&
+         *gpu.pcie_lanes < lanes_of(gpu) && pcie_generation_of(gpu) != 0U;
+}
 
 bool has_memory_in_use(const Device& gpu) {
   return gpu.memory_used_mib > most_idle_memory_mib && !shares_memory_with_host(gpu);

@@ -38,4 +38,7 @@ std::vector<Ailment> ailments_of_links(const Machine& machine);
 bool has_memory_in_use(const Device& gpu);
 bool holds_memory_for_no_process(const Device& gpu);
 
+/// Fewer PCIe lanes than the GPU can use. It is no ill health, since the slot may have no more.
+bool has_narrow_link(const Device& gpu);
+
 }  // namespace gpureport

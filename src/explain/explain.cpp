@@ -89,7 +89,9 @@ Finding finding_from(Observation& seen) {
 }
 
 std::uint64_t hash_in_finding(const Finding::Gpu& gpu, std::size_t finding) {
-  return combine(combine(combine(hash_of_text(gpu.name), hash_of_text(gpu.pci_address)), gpu.index.value_or(UINT32_MAX)), finding);
+  return combine(
+      combine(combine(hash_of_text(gpu.name), hash_of_text(gpu.pci_address)), gpu.index.value_or(UINT32_MAX)),
+      finding);
 }
 
 /// A finding's lists grow by machine, so what is already there is among their last entries.
@@ -111,11 +113,14 @@ std::string Evidence::text() const {
     return formatted("{}: {}", field.title, display(field.get(*report), field.unit));
   }
   const Field<Device>& field = *find_field(device_fields, key);
-  const std::string which = report->devices.size() > 1 && gpu->index ? formatted(" of GPU {}", *gpu->index) : "";
+  const std::string which =
+      report->devices.size() > 1 && gpu->index ? formatted(" of GPU {}", *gpu->index) : "";
   return formatted("{}{}: {}", field.title, which, display(field.get(*gpu), field.unit));
 }
 
-Evidence evidence(const Report& query, const Device& device, std::string_view key) { return {query, key, &device}; }
+Evidence evidence(const Report& query, const Device& device, std::string_view key) {
+  return {query, key, &device};
+}
 
 Evidence evidence(const Report& report, std::string_view key) { return {report, key, nullptr}; }
 
@@ -151,7 +156,10 @@ std::vector<Finding> explain(std::span<const Machine> machines) {
   for (const Machine& machine : machines) {
     for (Observation& seen : loops.observe(machine, observe)) {
       passing_runs.tell_of_later_one(machine, seen);
-      wording.assign(1, static_cast<char>(seen.severity)).append(seen.message).append(1, '\0').append(seen.advice);
+      wording.assign(1, static_cast<char>(seen.severity))
+          .append(seen.message)
+          .append(1, '\0')
+          .append(seen.advice);
       const auto [entry, is_new] = by_wording.try_emplace(wording, findings.size());
       if (is_new) findings.push_back(finding_from(seen));
       Finding& finding = findings[entry->second];

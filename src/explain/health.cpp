@@ -3,7 +3,6 @@
 
 #include "compare/origins.hpp"
 #include "explain/rules.hpp"
-#include "record/pcie.hpp"
 
 namespace gpureport {
 namespace {
@@ -17,9 +16,7 @@ Observation observation_of(const Ailment& ailment) {
 }
 
 void narrow_link(const Report& report, const Device& device, Observations& found) {
-  if (!device.pcie_lanes || device.pcie_lanes >= device.pcie_max_lanes || may_have_few_lanes(device) ||
-      *device.pcie_lanes >= lanes_of(device) || pcie_generation_of(device) == 0U)
-    return;
+  if (!has_narrow_link(device)) return;
   found.push_back(
       {"narrow_link",
        Severity::warning,

@@ -65,8 +65,9 @@ std::string places_of(const Report& report, bool all) {
 
 std::string missing_from(const Device& device) {
   std::vector<std::string_view> titles;
-  for (const Key key : std::initializer_list<Key>{"name", "compute_capability", "global_memory_bytes", "multiprocessors",
-                                     "gpu_clock_mhz", "max_threads_per_block", "compute_mode"}) {
+  for (const Key key :
+       std::initializer_list<Key>{"name", "compute_capability", "global_memory_bytes", "multiprocessors",
+                                  "gpu_clock_mhz", "max_threads_per_block", "compute_mode"}) {
     const Field<Device>& field = *key.device_field();
     if (!present(field.get(device))) titles.push_back(field.title);
   }
@@ -129,7 +130,8 @@ void add_devices(Table& table, const Report& report) {
   }
   for (auto& [summary, indexes] : alike) {
     if (!indexes.empty()) summary.rows.front().cells.front() += ' ' + display_ranges(indexes);
-    table.rows.append_range(std::span(summary.rows).subspan(alike.size() == 1 ? 1 : 0) | std::views::as_rvalue);
+    table.rows.append_range(std::span(summary.rows).subspan(alike.size() == 1 ? 1 : 0) |
+                            std::views::as_rvalue);
   }
 }
 

@@ -75,20 +75,30 @@ std::string distinction_of(const Machine& machine, const Machine& namesake) {
   return joined(parts, "; ");
 }
 
+bool is_outlier(const Fleet& fleet, std::size_t machine) {
+  return std::ranges::binary_search(fleet.outliers, machine, {}, &Fleet::Outlier::machine);
+}
+
+/// A group is alike in hardware and settings, and some of it may still be slow or ill.
+std::string outliers_among(std::span<const std::size_t> members, const Fleet& fleet) {
+  const auto count =
+      std::ranges::count_if(members, [&](std::size_t index) { return is_outlier(fleet, index); });
+  if (count == 0 || count == std::ssize(members)) return {};
+  return formatted(" ({} of them {} attention)", count, count == 1 ? "needs" : "need");
+}
+
 /// Those of the first outliers in their links, beside a machine that is none.
 void add_heat_maps(Document& document, std::span<const Machine> machines, const Fleet& fleet,
                    const std::vector<std::string>& names) {
   constexpr std::size_t most_machines = 8;
   std::vector<NamedLinks> shown;
-  std::vector<bool> is_outlier(machines.size());
   for (const Fleet::Outlier& outlier : fleet.outliers) {
-    is_outlier[outlier.machine] = true;
     const auto differs = [&](const Field<Link>& field) { return is_among(field, outlier.differences); };
     if (shown.size() < most_machines && std::ranges::any_of(link_fields, differs))
       shown.push_back({names[outlier.machine], machines[outlier.machine].summary().links});
   }
   for (std::size_t index = 0; index < machines.size(); ++index) {
-    if (is_outlier[index] || machines[index].summary().links.empty()) continue;
+    if (is_outlier(fleet, index) || machines[index].summary().links.empty()) continue;
     shown.insert(shown.begin(), {names[index] + ", no outlier", machines[index].summary().links});
     break;
   }
@@ -135,6 +145,12 @@ void add_doubts(Document& document, std::span<const Machine> machines, const Fle
   warn_of_those("A GPU's memory is in use, and no process is listed: ", [](const Machine& machine) {
     return std::ranges::any_of(machine.devices(), holds_memory_for_no_process);
   });
+  warn_of_those(
+      "A GPU's link has fewer lanes than it can use, which is a fault unless its slot has no more: ",
+      [&](const Machine& machine) {
+        return !is_outlier(fleet, static_cast<std::size_t>(&machine - machines.data())) &&
+               std::ranges::any_of(machine.devices(), has_narrow_link);
+      });
   if (may_be_samples(machines))
     warn("These tables of nvidia-smi name no host. If they come from a loop, they are all one machine.");
   if (fleet.has_tie)
@@ -211,7 +227,8 @@ Document fleet_document(std::span<const Machine> machines, const Fleet& fleet, c
     std::vector<std::string> members;
     for (const std::size_t index : fleet.groups[group]) members.push_back(names[index]);
     groups.rows.push_back(
-        {{std::to_string(members.size()), labels[group], fold_names(members, most.characters)}});
+        {{std::to_string(members.size()), labels[group],
+          fold_names(members, most.characters) + outliers_among(fleet.groups[group], fleet)}});
   }
   document.emplace_back(std::move(groups));
   most.tell_of_rest(document, fleet.groups.size(), "groups");

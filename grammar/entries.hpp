@@ -9,7 +9,8 @@ namespace gpureport::grammar::entries {
 struct whole_line_end : at<star<not_at<one<'\n'>>, filler>, one<'\n'>> {};
 
 /// The line ends, or its element does, or the next line was run into it.
-using value_end = shared<at<sor<whole_line_end, seq<gap, one<'<'>>, seq<plus<filler>, sor<alpha, one<'[', '(', '='>, eof>>>>>;
+using value_end = shared<
+    at<sor<whole_line_end, seq<gap, one<'<'>>, seq<plus<filler>, sor<alpha, one<'[', '(', '='>, eof>>>>>;
 
 /// The look ahead comes first, since a fact that was read stays when a later rule fails.
 using whole_release = shared<at<driver_release, value_end>, driver_release>;

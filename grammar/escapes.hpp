@@ -111,8 +111,8 @@ struct rest_of_element : seq<one<'\n'>, star<one<'>', ' '>>, plus<sor<alnum, one
 
 /// Only HTML's own names, since reports have angle brackets too.
 template <literal... Names>
-struct tag : seq<one<'<'>, opt<one<'/'>>, one_word_of<Names...>, not_at<rest_of_element>, rep_opt<2000, not_one<'<', '>'>>, one<'>'>> {
-};
+struct tag : seq<one<'<'>, opt<one<'/'>>, one_word_of<Names...>, not_at<rest_of_element>,
+                 rep_opt<2000, not_one<'<', '>'>>, one<'>'>> {};
 
 struct block_tag : tag<"br", "p", "div", "pre", "li", "tr", "ul", "ol", "table", "blockquote", "details",
                        "summary", "h1", "h2", "h3", "h4"> {};

@@ -1,4 +1,4 @@
-// What launchers say about their hosts, and what a host says when it cannot run a command.
+// What launchers say about their hosts.
 #pragma once
 
 #include "grammar/host_prefixes.hpp"
@@ -19,53 +19,6 @@ inline constexpr auto anchors = std::to_array<std::string_view>(
      "connect: No route to host", "ssh: connect to host", "ssh: Could not resolve hostname",
      "noticed that process rank", "Error from server", "gpureport:", "Minion did not return",
      "Job step aborted"});
-
-// Ansible, tail, clush -b and dshbak name a host once, above its output.
-
-struct bad_outcome : sor<exactly<"UNREACHABLE!">, exactly<"FAILED">> {};
-struct file_heading : seq<exactly<"==> ">, star<name, one<'/'>>, host, exactly<" <==">> {};
-/// A loop's `echo "=== $host ==="`. People number other things in such titles too, so the name must look like
-/// a machine's.
-struct title_marks : seq<rep_min<2, one<'=', '-', '#', '*'>>, star<blank>> {};
-struct machine_word
-    : sor<exactly<"gpu">, exactly<"node">, exactly<"host">, exactly<"dgx">, exactly<"hgx">, exactly<"worker">,
-          exactly<"compute">, exactly<"server">, exactly<"srv">, exactly<"ip-">> {};
-struct padded_number : seq<sor<lower, one<'-'>>, one<'0'>, digit> {};
-struct titled_host
-    : seq<at<sor<seq<rep<3, plus<digit>, one<'.'>>, digit>,
-                 seq<at<lower>, until<sor<seq<machine_word, until<digit, host_prefixes::name_character>>,
-                                          padded_number, seq<exactly<"node-">, lower, not_at<lower>>>,
-                                      host_prefixes::name_character>>>>,
-          host> {};
-struct gpu_number : seq<exactly<"gpu">, digit, eof> {};
-struct loop_title : seq<title_marks, opt<sor<spelling<"node">, spelling<"host">>, opt<one<':'>>, plus<blank>>,
-                        titled_host, opt<plus<blank>, title_marks>, star<blank>, eof> {};
-/// `echo "[$host]"` or `echo $host:`. So does a launcher print a host's empty line.
-struct bare_title
-    : seq<sor<seq<one<'['>, titled_host, one<']'>>, seq<titled_host, one<':'>>>, star<blank>, eof> {};
-
-struct section_heading
-    : sor<seq<one_word_of<"ok", "changed", "fatal">, exactly<": [">, host, one<']'>,
-              opt<exactly<": ">, bad_outcome>>,
-          seq<host, exactly<" | ">, sor<exactly<"CHANGED">, exactly<"SUCCESS">, bad_outcome>>, file_heading,
-          loop_title> {};
-
-struct heading_end : one<'>', '{', '}', '=', '-', ']', ':'> {};
-
-struct rule : seq<rep_min_max<15, 16, one<'-'>>, eof> {};
-struct heading_between_rules : seq<at<alpha>, host_list, opt<host_count>, eof> {};
-
-/// Ansible goes on to something else.
-struct next_step : sor<exactly<"TASK [">, exactly<"PLAY [">, exactly<"PLAY RECAP">> {};
-
-struct prompt_mark : seq<sor<one<'$', '#', '%'>, exactly<"❯">>, sor<one<' '>, eof>> {};
-struct prompt : seq<opt<one<'('>, name, exactly<") ">>,
-                    sor<seq<opt<one<'['>>, name, one<'@'>, name, opt<one<':'>, not_at<blank>>,
-                            not_at<one<':'>>, until<sor<prompt_mark, exactly<"> ">>>>,     // me@box:~$
-                        seq<opt<exactly<"PS ">>, upper, exactly<":\\">, until<one<'>'>>>,  // C:\Users>
-                        seq<not_at<one<'#', '%'>>, not_at<digit>, star<not_one<' ', '$', '#', '%'>>,
-                            prompt_mark>,  // bash-5.2$
-                        exactly<"❯ ">, exactly<"➜ ">>> {};
 
 // Failures of the command that the launcher was given
 
@@ -139,64 +92,5 @@ struct no_message
 /// Any other line of a launcher's own, or of ours.
 struct own_error : exactly<"gpureport: "> {};
 struct remark : sor<exactly<"srun: ">, exactly<"clush: ">, own_error> {};
-
-// A host's own words
-
-struct shell
-    : seq<not_at<upper>, opt<one<'-', '/'>>, star<name, one<'/'>>,
-          one_word_of<"bash", "sh", "zsh", "dash", "ksh", "fish", "env", "sudo", "timeout", "slurmstepd">,
-          one<':'>> {};
-struct death : sor<exactly<"Killed">, exactly<"Segmentation fault">, exactly<"Bus error">,
-                   exactly<"Illegal instruction">, exactly<"Aborted (core">> {};
-struct not_run
-    : sor<exactly<"not found">, exactly<"o such file">, exactly<"ermission denied">,
-          exactly<"xec format error">, exactly<"cannot execute">, exactly<"Unknown command">,
-          exactly<"Stale file handle">, exactly<"Stale NFS file handle">, exactly<"Input/output error">,
-          exactly<"Text file busy">, exactly<"Transport endpoint is not">, death> {};
-struct ssh_refusal : sor<ssh_failure, exactly<"Permission denied (">, exactly<"Host key verification failed">,
-                         exactly<"Connection closed by">, exactly<"Connection timed out during">,
-                         exactly<"kex_exchange_identification:">, exactly<"Access denied by pam_slurm">> {};
-struct could_not_run
-    : sor<own_error, seq<sor<shell, exactly<"exec ">, exactly<"OCI runtime ">>, until<not_run>>,
-          seq<plus<not_one<' ', ':'>>, exactly<": Command not found.">>, death, ssh_refusal> {};
-
-struct tells_of_failure : until<sor<spelling<"error">, spelling<"fail">, spelling<"denied">,
-                                    spelling<"not found">, spelling<"refused">, spelling<"timed out">,
-                                    spelling<"unable">, spelling<"cannot">, spelling<"could not">, death>> {};
-struct tells_of_death : until<death> {};
-
-// A program that prints reports could not be run, or crashed
-
-struct end_of_program : sor<one<':', ' '>, eof> {};
-
-/// The samples' folders have their programs' names.
-struct folder_command
-    : until<seq<one<' '>, one_word_of<"cd", "pushd", "ls", "make", "cat", "which", "find", "git">,
-                one<':', ' '>>> {};
-/// No shell indents its complaint, or starts it with a number or a mark of quotation.
-struct no_complaint : sor<one<' ', '>', '\n'>, seq<plus<digit>, one<'-', ':', ' ', '\t'>>> {};
-struct shell_complaint : seq<shell, until<not_run>> {};
-
-/// The loader could not start the program that it names.
-struct loader_complaint : seq<plus<not_one<' ', ':'>>, exactly<": ">,
-                              until<seq<exactly<": version `GLIBC">, until<exactly<"not found">>>>> {};
-struct ssh_option
-    : seq<one<'-'>, sor<seq<one<'o', 'p', 'i', 'l', 'J', 'F'>, star<blank>, plus<not_one<' '>>>, plus<alnum>>,
-          plus<blank>> {};
-/// Any title with a name, or a prompt.
-struct title : sor<seq<title_marks, host, star<blank>, opt<title_marks>, eof>,
-                   seq<prompt, exactly<"ssh ">, star<ssh_option>, opt<name, one<'@'>>, host>,
-                   seq<at<prompt>, opt<one<'('>, name, exactly<") ">>, opt<one<'['>>, name, one<'@'>, host>> {
-};
-
-/// ssh says so on a first visit, whatever comes of it.
-struct greeting : exactly<"Warning: Permanently added"> {};
-
-/// "gpureport: cuInit returned 802 (system not yet initialized)"
-struct call : seq<exactly<"cu">, plus<identifier_other>> {};
-struct code : rep_min_max<1, 9, digit> {};
-struct error_text : star<sor<seq<one<'('>, until<one<')'>>>, not_one<'(', ')'>>> {};
-struct failed_call : seq<own_error, until<seq<call, exactly<" returned ">>, sor<plus<identifier_other>, any>>,
-                         code, opt<exactly<" (">, error_text, one<')'>>> {};
 
 }  // namespace gpureport::grammar::launchers

@@ -92,8 +92,8 @@ template <const TokenType& Type, literal Label, class... Values>
 using line = token<Type, Label, sor<seq<aligned_colon, shared<sor<Values...>>>, at<aligned_colon>>>;
 
 template <const TokenType& Type, literal Tag, class... Values>
-using element =
-    tokens<token<Type, Tag, shared<sor<Values...>>, at<opt<sor<seams, one<' '>>>, one<'<'>>>, token<Type, Tag>>;
+using element = tokens<token<Type, Tag, shared<sor<Values...>>, at<opt<sor<seams, one<' '>>>, one<'<'>>>,
+                       token<Type, Tag>>;
 
 template <const TokenType& Type, literal Label, literal Tag, class... Values>
 using entry = tokens<line<Type, Label, Values...>, element<Type, Tag, Values...>>;

@@ -9,15 +9,7 @@ namespace gpureport::grammar {
 struct cell_padding : one<' ', '\t', seam> {};
 struct row_end : seq<star<cell_padding>, sor<at<one<'\n'>>, eof>> {};
 
-/// What `Rules` read, with no gap before it.
-template <FactName Key, class... Rules>
-using cell = states<Key, Rules...>;
-
 struct cell_border : seq<star<cell_padding>, one<'|'>> {};
-
-/// What follows the first border in `| a | b |`.
-template <class... Cells>
-struct bordered_cells : seq<seq<star<cell_padding>, Cells, cell_border>..., row_end> {};
 
 /// The cells of a matrix's row, after its heading. A row that is wrapped anywhere needs a looser `Separator`.
 template <class Cell, class Separator = plus<cell_padding>>

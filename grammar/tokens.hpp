@@ -120,8 +120,12 @@ struct number_end : not_at<sor<cut_off, lower, digit, seq<one<'.', ','>, digit>>
 /// Marks a number that nothing must follow, so that only its value can vouch for it.
 struct open_ended : success {};
 
-using bare_pieces = shared<gap, digits<any_break, 1>, number_end, not_at<star<blank>, lower, lower>, open_ended>;
-using bare_number = shared<gap, sor<seq<at<one<'0'>, eof>, unbroken_digits>, seq<sor<thousands, unbroken_digits>, number_end>>, open_ended>;
+using bare_pieces =
+    shared<gap, digits<any_break, 1>, number_end, not_at<star<blank>, lower, lower>, open_ended>;
+using bare_number =
+    shared<gap,
+           sor<seq<at<one<'0'>, eof>, unbroken_digits>, seq<sor<thousands, unbroken_digits>, number_end>>,
+           open_ended>;
 
 template <FactName Key, class... Before>
 struct bare : sor<fact<Key, Before..., bare_pieces>, fact<Key, Before..., bare_number>> {};

@@ -15,7 +15,10 @@ constexpr TokenType row_type{.is_anchor = false};
 using namespace grammar;
 
 template <FactName Key>
-using count = cell<Key, unbroken_digits>;
+using count = states<Key, unbroken_digits>;
+
+template <class... Cells>
+struct bordered_cells : seq<seq<star<cell_padding>, Cells, cell_border>..., row_end> {};
 
 /// `| Slot 0 | 16 | 4 |` and `Speeds 1 2 3`
 using lines =

@@ -14,23 +14,6 @@
 namespace gpureport {
 namespace {
 
-/// Whether each bracket holds only numbers and rising ranges.
-bool has_sound_ranges(std::string_view list) {
-  while (list.contains("[")) {
-    if (take_through(list, '[').contains("]") || !list.contains("]")) return false;
-    std::string_view ranges = list.substr(0, list.find(']'));
-    list.remove_prefix(ranges.size() + 1);
-    do {
-      const std::string_view range = ranges.substr(0, ranges.find(','));
-      ranges.remove_prefix(std::min(range.size() + 1, ranges.size()));
-      const std::string_view first = range.substr(0, range.find('-'));
-      const std::string_view last = range.substr(range.find('-') + 1);
-      if (!is_number(first) || !is_number(last) || leading_number(last) < leading_number(first)) return false;
-    } while (!ranges.empty());
-  }
-  return !list.contains("]");
-}
-
 [[noreturn]] void refuse_so_many() {
   throw Error(ErrorCode::over_limit, formatted("at most {} hosts can be expected", limits::hosts_per_list));
 }

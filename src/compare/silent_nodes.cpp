@@ -3,6 +3,7 @@
 #include <set>
 
 #include "gpureport/fleet.hpp"
+#include "record/facts.hpp"
 #include "support/ascii.hpp"
 #include "support/paths.hpp"
 
@@ -89,11 +90,7 @@ class Layout {
 Machine::Part record_of_silence(const std::string& file) {
   const std::string message =
       std::string(name_in_folder(file)) + " has no report, but another node's file of this name has one";
-  return std::make_shared<const Report>(Report{.kind = Kind::environment,
-                                               .result = Result::fail,
-                                               .error = Failure{.message = message},
-                                               .sources = {{FileName(file), 1, 1}},
-                                               .notes = {{NoteCode::no_report, 1, message}}});
+  return std::make_shared<const Report>(no_report({}, {.message = message}, {FileName(file), 1, 1}, message));
 }
 
 }  // namespace

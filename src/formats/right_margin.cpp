@@ -39,11 +39,13 @@ bool RightMargin::reaches_cut(const Token& token, std::size_t spare_columns) con
   const auto is_reached = [&](const Edge& edge) {
     return edge.is_shared && width(token.last_line, edge) + spare_columns >= edge.column;
   };
-  return is_open_ended(token) && std::ranges::any_of(edges_, is_reached) && !(is_before_label(token) && is_wrapped());
+  return is_open_ended(token) && std::ranges::any_of(edges_, is_reached) &&
+         !(is_before_label(token) && is_wrapped());
 }
 
 bool RightMargin::is_open_ended(const Token& token) const {
-  return ends_line(token) && !matches<grammar::entries::closing_tag>(page_.slice(token.end, page_.text.size()));
+  return ends_line(token) &&
+         !matches<grammar::entries::closing_tag>(page_.slice(token.end, page_.text.size()));
 }
 
 bool RightMargin::is_before_label(const Token& token) const {
@@ -51,11 +53,13 @@ bool RightMargin::is_before_label(const Token& token) const {
          matches<grammar::entries::next_label>(page_.slice(token.end, page_.text.size()));
 }
 
-/// A cut loses the rest of a long line, but a wrap puts it on the next. A name could take any words for its rest.
+/// A cut loses the rest of a long line, but a wrap puts it on the next. A name could take any words for its
+/// rest.
 bool RightMargin::is_wrapped() const {
   return std::ranges::any_of(tokens_, [&](const Token& token) {
     const auto is_filled = [&](const Edge& edge) { return width(token.first_line, edge) == edge.column; };
-    return token.first_line != token.last_line && std::ranges::any_of(edges_, is_filled) && ends_line(token) && !token.has("name");
+    return token.first_line != token.last_line && std::ranges::any_of(edges_, is_filled) &&
+           ends_line(token) && !token.has("name");
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include "formats/formats.hpp"
 #include "formats/report_builder.hpp"
-#include "grammar/launchers.hpp"
+#include "grammar/shells.hpp"
 #include "support/pegtl.hpp"
 #include "text/hosts.hpp"
 #include "text/launchers.hpp"
@@ -10,20 +10,18 @@
 namespace gpureport {
 namespace {
 
-namespace l = grammar::launchers;
-
 /// As a word, or as the end of a path.
 bool mentions(std::string_view line, std::string_view program) {
   for (std::size_t at = 0; (at = line.find(program, at + 1)) != std::string_view::npos;) {
     if ((line[at - 1] == ' ' || line[at - 1] == '/') &&
-        matches<l::end_of_program>(line.substr(at + program.size())))
+        matches<grammar::shells::end_of_program>(line.substr(at + program.size())))
       return true;
   }
   return false;
 }
 
 std::optional<Kind> program_in(std::string_view line) {
-  if (matches<l::folder_command>(line)) return std::nullopt;
+  if (matches<grammar::shells::folder_command>(line)) return std::nullopt;
   for (const Format* format : formats()) {
     if (!format->program.empty() && mentions(line, format->program)) return format->kind;
   }
@@ -33,14 +31,16 @@ std::optional<Kind> program_in(std::string_view line) {
 std::optional<Kind> program_that_failed(const Page& page, std::size_t index) {
   const std::string_view line = page.line(index);
   if (line.empty()) return std::nullopt;
-  if (matches<l::shell_complaint>(line)) return program_in(line);
-  if (line.ends_with(')') && matches<l::loader_complaint>(line)) return program_in(' ' + std::string(line));
-  if (index == 0 || !(matches<l::death>(line) || matches<l::ssh_refusal>(line))) return std::nullopt;
+  if (matches<grammar::shells::shell_complaint>(line)) return program_in(line);
+  if (line.ends_with(')') && matches<grammar::shells::loader_complaint>(line))
+    return program_in(' ' + std::string(line));
+  if (index == 0 || !(matches<grammar::shells::death>(line) || matches<grammar::shells::ssh_refusal>(line)))
+    return std::nullopt;
 
   // An interactive shell leaves out the name, which was just typed. The prompt's own folder is not it.
   const std::string_view typed = page.line(index - 1);
   TextInput in(typed, "");
-  if (!pegtl::parse<l::prompt>(in)) return std::nullopt;
+  if (!pegtl::parse<grammar::shells::prompt>(in)) return std::nullopt;
   return program_in(' ' + std::string(in.current(), in.end()));
 }
 
@@ -61,7 +61,8 @@ std::vector<FailedProgram> failed_programs_in(const Page& page) {
     }
   };
   for (std::size_t index = 0; index < page.lines.size(); ++index) {
-    if (matches<l::no_complaint>(std::string_view(page.text).substr(page.lines[index].begin))) continue;
+    if (matches<grammar::shells::no_complaint>(std::string_view(page.text).substr(page.lines[index].begin)))
+      continue;
     const auto kind = program_that_failed(page, index);
     if (!kind) continue;
     read_titles(index);
@@ -74,7 +75,7 @@ std::vector<FailedProgram> failed_programs_in(const Page& page) {
   }
   if (failed.empty()) return failed;
   read_titles(page.lines.size());
-  const bool has_prompt = page.has_line(matches<l::prompt>);
+  const bool has_prompt = page.has_line(matches<grammar::shells::prompt>);
   for (FailedProgram& program : failed) program.is_in_loop = !has_prompt && program.title.empty();
   return failed;
 }

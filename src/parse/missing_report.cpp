@@ -1,7 +1,9 @@
 #include "parse/missing_report.hpp"
 
 #include "formats/report_builder.hpp"
-#include "grammar/launchers.hpp"
+#include "grammar/headings.hpp"
+#include "grammar/shells.hpp"
+#include "record/facts.hpp"
 #include "support/pegtl.hpp"
 #include "text/launchers.hpp"
 #include "text/token_position.hpp"
@@ -9,25 +11,23 @@
 namespace gpureport {
 namespace {
 
-namespace l = grammar::launchers;
-
 template <class Rule>
 struct failure_action : pegtl::nothing<Rule> {};
 
 template <>
-struct failure_action<l::call> {
+struct failure_action<grammar::shells::call> {
   static void apply(const auto& in, Failure& failure) { failure.call = excerpt(in.string_view()); }
 };
 
 template <>
-struct failure_action<l::code> {
+struct failure_action<grammar::shells::code> {
   static void apply(const auto& in, Failure& failure) {
     failure.code = static_cast<std::uint32_t>(leading_number(in.string_view()));
   }
 };
 
 template <>
-struct failure_action<l::error_text> {
+struct failure_action<grammar::shells::error_text> {
   static void apply(const auto& in, Failure& failure) {
     failure.message = excerpt(in.string_view(), longest_error_message);
   }
@@ -35,14 +35,14 @@ struct failure_action<l::error_text> {
 
 Failure failure_in(std::string_view words) {
   Failure failure;
-  return matches<l::failed_call, failure_action>(words, failure)
+  return matches<grammar::shells::failed_call, failure_action>(words, failure)
              ? failure
              : Failure{.message = excerpt(words, longest_error_message)};
 }
 
 MissingReport::Words whose_words(Segment::Form form, std::string_view line) {
   using enum MissingReport::Words;
-  if (form == Segment::Form::heading || matches<l::greeting>(line)) return heading;
+  if (form == Segment::Form::heading || matches<grammar::shells::greeting>(line)) return heading;
   if (form >= Segment::Form::unreached) return launchers;
   return says_command_failed(line) ? own_failure : own;
 }
@@ -64,19 +64,14 @@ void MissingReport::merge(const MissingReport& other) {
 }
 
 bool MissingReport::is_ordinary_section() const {
-  return has_title && words == Words::own && !matches<l::tells_of_failure>(failure.message);
+  return has_title && words == Words::own && !matches<grammar::shells::tells_of_failure>(failure.message);
 }
 
 Report MissingReport::record(std::string host, bool host_reported) const {
   const char* const note = host_reported  ? "this host printed a report, but its command failed"
                            : host.empty() ? "a command failed, and the log does not say on which host"
                                           : "this host printed no report";
-  return {.kind = Kind::environment,
-          .result = Result::fail,
-          .host = std::move(host),
-          .error = failure,
-          .sources = {source},
-          .notes = {{NoteCode::no_report, source.first_line, note}}};
+  return no_report(std::move(host), failure, source, note);
 }
 
 std::optional<MissingReport> missing_report_in(const Segment& segment) {
@@ -93,8 +88,8 @@ std::optional<MissingReport> missing_report_in(const Segment& segment) {
         .words = words,
         .is_writer = !segment.is_stray && !segment.is_learned && segment.form <= Segment::Form::heading,
         .names_program = words == MissingReport::Words::own_failure && segment.form == Segment::Form::text,
-        .has_title =
-            segment.form == Segment::Form::heading && matches<pegtl::sor<l::loop_title, l::bare_title>>(line),
+        .has_title = segment.form == Segment::Form::heading &&
+                     matches<pegtl::sor<grammar::headings::loop_title, grammar::headings::bare_title>>(line),
         .unreached = segment.form == Segment::Form::unreached,
         .launcher_complained = segment.form == Segment::Form::complaint,
         .is_pending = segment.form == Segment::Form::pending};

@@ -147,4 +147,13 @@ bool says_all_of(const Report& whole, const Report& part) {
          has_items_of(whole.transfers, part.transfers, covers_transfer);
 }
 
+Report no_report(std::string host, Failure failure, const Source& place, std::string note) {
+  return {.kind = Kind::environment,
+          .result = Result::fail,
+          .host = std::move(host),
+          .error = std::move(failure),
+          .sources = {place},
+          .notes = {{NoteCode::no_report, place.first_line, std::move(note)}}};
+}
+
 }  // namespace gpureport

@@ -23,4 +23,7 @@ void hash_facts(const Report& report, std::vector<std::uint64_t>& hashes);
 /// Whether `whole` is of the same kind and host, and says all that `part` says.
 bool says_all_of(const Report& whole, const Report& part);
 
+/// Stands for the report that a host or a file should have had.
+Report no_report(std::string host, Failure failure, const Source& place, std::string note);
+
 }  // namespace gpureport

@@ -11,7 +11,8 @@ namespace {
 
 void append_number(std::string& out, std::uint64_t number) {
   std::array<char, std::numeric_limits<std::uint64_t>::digits10 + 1> digits{};
-  out += std::string_view(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  out += std::string_view(digits.data(),
+                          std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
 }
 
 }  // namespace

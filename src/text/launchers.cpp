@@ -1,6 +1,8 @@
 #include "text/launchers.hpp"
 
+#include "grammar/headings.hpp"
 #include "grammar/launchers.hpp"
+#include "grammar/shells.hpp"
 #include "support/pegtl.hpp"
 
 namespace gpureport {
@@ -38,19 +40,19 @@ struct mention_action<l::task_list> {
 };
 
 template <>
-struct mention_action<l::bad_outcome> {
+struct mention_action<grammar::headings::bad_outcome> {
   static void apply0(Mention& mention) { mention.failed = true; }
 };
 
 template <>
-struct mention_action<l::loop_title> {
+struct mention_action<grammar::headings::loop_title> {
   static void apply0(Mention& mention) { mention.is_title = true; }
 };
 template <>
-struct mention_action<l::bare_title> : mention_action<l::loop_title> {};
+struct mention_action<grammar::headings::bare_title> : mention_action<grammar::headings::loop_title> {};
 
 template <>
-struct mention_action<l::file_heading> {
+struct mention_action<grammar::headings::file_heading> {
   static void apply0(Mention& mention) { mention.is_file = true; }
 };
 
@@ -71,20 +73,22 @@ void add_mention(Segment::Form form, const Mention& mention, std::string_view wo
 bool Headings::take(const InputLine& line, const StampedLine& stamped, std::vector<Segment>& out) {
   if (line.text.empty()) return false;
   if (!plain_.host().empty()) end_section_at_prompt(line.text, out);
-  takes_bare_titles_ = takes_bare_titles_ && (!plain_.host().empty() || matches<l::bare_title>(line.text));
+  takes_bare_titles_ =
+      takes_bare_titles_ && (!plain_.host().empty() || matches<grammar::headings::bare_title>(line.text));
   if (is_blank(line.text.front())) return take_minion_failure(line, out);
   // A heading starts or ends with a mark, unless the output follows on its line as a string.
-  if (!(line.may_be_escaped || matches<l::heading_end>(line.text.substr(line.text.size() - 1)) ||
-        matches<l::title_marks>(line.text)))
+  if (!(line.may_be_escaped ||
+        matches<grammar::headings::heading_end>(line.text.substr(line.text.size() - 1)) ||
+        matches<grammar::headings::title_marks>(line.text)))
     return false;
-  if (matches<l::rule>(line.text)) return take_rule(out);
+  if (matches<grammar::headings::rule>(line.text)) return take_rule(out);
 
   // An address looks like a stamp, so the whole line is tried first.
-  auto heading = mention_in<l::section_heading>(line.text);
-  if (!heading && stamped.has_stamps) heading = mention_in<l::section_heading>(stamped.rest);
-  if (!heading && matches<l::bare_title>(line.text)) {
+  auto heading = mention_in<grammar::headings::section_heading>(line.text);
+  if (!heading && stamped.has_stamps) heading = mention_in<grammar::headings::section_heading>(stamped.rest);
+  if (!heading && matches<grammar::headings::bare_title>(line.text)) {
     if (takes_bare_titles_) {
-      heading = mention_in<l::bare_title>(line.text);
+      heading = mention_in<grammar::headings::bare_title>(line.text);
     } else {
       doubtful_title_line_ = line.place.number;
     }
@@ -92,7 +96,8 @@ bool Headings::take(const InputLine& line, const StampedLine& stamped, std::vect
   if (!heading) return false;
   // Titles that count from gpu0 number the GPUs of one machine.
   counts_gpus_ = counts_gpus_ || (heading->is_title && heading->hosts == "gpu0");
-  if (counts_gpus_ && heading->is_title && matches<l::gpu_number>(heading->hosts)) return false;
+  if (counts_gpus_ && heading->is_title && matches<grammar::headings::gpu_number>(heading->hosts))
+    return false;
   start_section(heading->hosts, heading->is_file ? Prompts::may_be_content : Prompts::end_section, out);
   add_mention(heading->failed ? Segment::Form::complaint : Segment::Form::heading, *heading, line.text,
               line.place, out);
@@ -104,7 +109,7 @@ Page Headings::take_back_bare_titles(const InputLine& label, std::size_t first_u
   const auto title_line = std::exchange(doubtful_title_line_, std::nullopt);
   if (!title_line || label.place.number - *title_line > most_lines_above || !plain_.host().empty()) return {};
   for (std::size_t index = first_undecided; index < plain_.lines(); ++index) {
-    takes_bare_titles_ = matches<l::bare_title>(plain_.line(index));
+    takes_bare_titles_ = matches<grammar::headings::bare_title>(plain_.line(index));
     if (takes_bare_titles_) return plain_.take_back(index);
   }
   return {};
@@ -121,8 +126,8 @@ bool Headings::take_minion_failure(const InputLine& line, std::vector<Segment>& 
 
 bool Headings::take_rule(std::vector<Segment>& out) {
   const std::size_t lines = plain_.lines();
-  const auto heading = lines >= 2 && matches<l::rule>(plain_.line(lines - 2))
-                           ? mention_in<l::heading_between_rules>(plain_.line(lines - 1))
+  const auto heading = lines >= 2 && matches<grammar::headings::rule>(plain_.line(lines - 2))
+                           ? mention_in<grammar::headings::heading_between_rules>(plain_.line(lines - 1))
                            : std::nullopt;
   // A word between two rules may be anybody's title; a host has a number, or is in lower case.
   if (!heading || is_ordinary_word(heading->hosts) ||
@@ -141,9 +146,10 @@ void Headings::start_section(std::string_view hosts, Prompts prompts, std::vecto
 }
 
 void Headings::end_section_at_prompt(std::string_view line, std::vector<Segment>& out) {
-  const bool is_prompt = matches<l::prompt>(line);
+  const bool is_prompt = matches<grammar::shells::prompt>(line);
   if (prompts_ == Prompts::may_be_content) prompts_ = is_prompt ? Prompts::are_content : Prompts::end_section;
-  if (prompts_ == Prompts::end_section && (is_prompt || matches<l::next_step>(line))) plain_.rename({}, out);
+  if (prompts_ == Prompts::end_section && (is_prompt || matches<grammar::headings::next_step>(line)))
+    plain_.rename({}, out);
 }
 
 bool take_launcher_message(const InputLine& line, const StampedLine& stamped, std::vector<Segment>& out) {
@@ -166,14 +172,16 @@ bool take_abandonment(std::string_view words, Line place, std::vector<Segment>& 
   return true;
 }
 
-bool tells_of_death(std::string_view line) { return matches<l::tells_of_death>(line); }
+bool tells_of_death(std::string_view line) { return matches<grammar::shells::tells_of_death>(line); }
 
 std::string_view host_in_title(std::string_view line) {
-  return mention_in<l::title>(line).value_or(Mention()).hosts;
+  return mention_in<grammar::headings::title>(line).value_or(Mention()).hosts;
 }
 
 bool is_launcher_remark(const StampedLine& line) { return matches<l::remark>(line.rest); }
 
-bool says_command_failed(std::string_view words) { return matches<l::could_not_run>(trim_left(words)); }
+bool says_command_failed(std::string_view words) {
+  return matches<grammar::shells::could_not_run>(trim_left(words));
+}
 
 }  // namespace gpureport

@@ -176,8 +176,7 @@ void trim_padding(PrefixShape& shape, const Page& page) {
   }
 }
 
-void remove_prefixes(Page& page, std::span<PrefixShape> shapes, const Leads& leads,
-                     const Lexer& lexer) {
+void remove_prefixes(Page& page, std::span<PrefixShape> shapes, const Leads& leads, const Lexer& lexer) {
   for (PrefixShape& shape : shapes) trim_padding(shape, page);
   const auto is_label = [](const Token& token) { return token.type->starts_line; };
   PrefixFinder finder(shapes);
@@ -187,8 +186,9 @@ void remove_prefixes(Page& page, std::span<PrefixShape> shapes, const Leads& lea
     const std::string_view text = page.line(index);
     Line& line = page.lines[index];
     const PrefixFinder::Prefix prefix = finder.find(text, line.margin);
-    if (prefix.text.empty() || closes_wrapped_tag(page, index) || (prefix.is_numeric && !numbers.counts_on(text) &&
-                                !lexer.has_token(std::string(text) + '\n', is_label)))
+    if (prefix.text.empty() || closes_wrapped_tag(page, index) ||
+        (prefix.is_numeric && !numbers.counts_on(text) &&
+         !lexer.has_token(std::string(text) + '\n', is_label)))
       continue;
     numbers.follow(text);
     sizes[index] = static_cast<std::uint32_t>(prefix.text.size());

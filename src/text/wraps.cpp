@@ -126,9 +126,10 @@ std::optional<Wrap> wrap_at_line_ends(const Page& page, const Widths& widths, co
   const Wrap wrap = best.first;
   const auto fits = [&](std::size_t index) { return widths.of(index, wrap.before_prefixing) <= wrap.column; };
   constexpr std::size_t least_full_percent = 80;  // A word wrap fills some lines exactly too.
-  const bool always_full = (best.second >= 2 || (best.second == 1 && !lines.has_rows && fills_other_lines(page, widths, wrap))) &&
-                           100 * best.second >= least_full_percent * lines.ending_in_token.size() &&
-                           std::ranges::all_of(lines.labelled, fits);
+  const bool always_full =
+      (best.second >= 2 || (best.second == 1 && !lines.has_rows && fills_other_lines(page, widths, wrap))) &&
+      100 * best.second >= least_full_percent * lines.ending_in_token.size() &&
+      std::ranges::all_of(lines.labelled, fits);
   return wrap.column >= narrowest && (splits_words || always_full) ? std::optional(wrap) : std::nullopt;
 }
 

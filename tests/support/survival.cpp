@@ -94,7 +94,8 @@ void check_survives_cuts(const std::string& text) {
     std::string narrow;
     for (const std::string& line : lines_of(text)) narrow += line.substr(0, column) + '\n';
     check_says_only(whole, narrow, "cut at column " + std::to_string(column));
-    check_says_only(whole, cut_at_column(prefixed(text, "> "), column), "quoted, and cut at column " + std::to_string(column));
+    check_says_only(whole, cut_at_column(prefixed(text, "> "), column),
+                    "quoted, and cut at column " + std::to_string(column));
   }
 }
 

@@ -120,6 +120,8 @@ struct introduction
     : seq<star<blank>, sor<upper, seq<plus<lower>, one<' '>>>,
           plus<sor<alpha, one<' ', '\'', ',', '.', '`'>>>, one<':'>, star<sor<blank, one<'`'>>>, eof> {};
 
+struct quotation : seq<plus<one<'>', ' '>>, eof> {};
+
 /// A prefix that may name its writer, whose numbers must then be the same on each line.
 struct writer_tag : until<seq<one<':', ']', '|'>, star<blank>, eof>> {};
 

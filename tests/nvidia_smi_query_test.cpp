@@ -92,6 +92,19 @@ TEST_CASE("a terminal's wrap costs no fact, in a quotation too") {
   check_keeps_all_under_wraps(capture("h100/nvidia-smi-q.xml"));
 }
 
+TEST_CASE("a long name that is wrapped is whole or absent") {
+  const std::string name = "NVIDIA RTX PRO 6000 Blackwell Max-Q Workstation Edition";
+  const auto named = [&](const char* file) { return replaced(capture(file), "NVIDIA H100 80GB HBM3", name); };
+  const std::string tab_as_one_column =
+      replaced(hard_wrapped(replaced(named("h100/nvidia-smi-q.xml"), "\t", "~"), 60), "~", "\t");
+  const std::string with_other_line =
+      replaced(hard_wrapped(named("h100/nvidia-smi-q.txt"), 40), "6000 Bla\n", "6000 Bla\ndone\n");
+  for (const std::string& text : {tab_as_one_column, with_other_line}) {
+    const std::string found = parse(text).at(0).devices.at(0).name;
+    CHECK_MESSAGE((found.empty() || found == name), found);
+  }
+}
+
 TEST_SUITE_END();
 
 }  // namespace gpureport::testing::nvidia_smi_query_test

@@ -181,6 +181,44 @@ TEST_CASE("a list and CSV survive all damage") {
   }
 }
 
+TEST_CASE("the last cell of quoted CSV is whole or absent, wherever the lines were wrapped") {
+  const std::string long_name = "NVIDIA RTX PRO 6000 Blackwell Max-Q Workstation Edition";
+  for (const std::string& text :
+       {"index, name, memory.total [MiB]\n0, " + long_name + ", 97887\n1, NVIDIA L40S, 46068\n",
+        "index, memory.total [MiB], name\n0, 97887 MiB, " + long_name +
+            "\n1, 16376 MiB, NVIDIA GeForce RTX 4070 Ti SUPER\n"}) {
+    const Report whole = parse(text).at(0);
+    for (std::size_t width = 40; width <= 75; ++width) {
+      for (const std::string& wrapped :
+           {hard_wrapped(prefixed(text, "> "), width), word_wrapped(prefixed(text, "> "), width)}) {
+        const std::vector<Report> found = parse(wrapped);
+        REQUIRE_MESSAGE(found.size() == 1, wrapped);
+        CHECK_MESSAGE(says_all_of(whole, found.front()), wrapped, facts_of(found));
+      }
+    }
+  }
+}
+
+TEST_CASE("other rows show whether the last cell of CSV was cut") {
+  const std::string names =
+      "index, memory.total [MiB], driver_version, name\n0, 97887 MiB, 580.178.04, NVIDIA RTX PRO 6000 "
+      "Blackwell\n"
+      "1, 16376 MiB, 580.178.04, NVIDIA GeForce RTX 4070 Ti\n2, 81920 MiB, 580.178.04, NVIDIA "
+      "A100-SXM4-80GB\n";
+  CHECK(parse(names).at(0).devices.at(2).name == "NVIDIA A100-SXM4-80GB");
+  CHECK(parse(cut_at_column(names, 49)).at(0).devices.at(0).name == "");
+  const std::string drivers = "name, driver_version\nNVIDIA RTX A6000, 580.178.04\nNVIDIA L4, 580.178.04\n";
+  CHECK(parse(cut_at_column(drivers, 24)).at(0).driver_release == "580.178.04");
+}
+
+TEST_CASE("another program's line is not taken into a wrapped name of a list") {
+  const std::string line = hard_wrapped(
+      "GPU 0: NVIDIA RTX PRO 6000 Blackwell Max-Q Workstation Edition (UUID: "
+      "GPU-0a1b2c3d-1111-2222-3333-444455556666)\n",
+      50);
+  CHECK(parse(replaced(line, "Worksta\n", "Worksta\nINFO step 120\n")).at(0).devices.at(0).name == "");
+}
+
 TEST_CASE("a wrap gives no wrong value in a list or in CSV") {
   for (std::uint32_t seed = 0; seed < 12; ++seed) {
     const std::vector<Sample> samples = all_forms(seed);

@@ -1,8 +1,11 @@
 #include "formats/right_margin.hpp"
 
+#include <ranges>
+
 #include "grammar/entries.hpp"
 #include "support/ascii.hpp"
 #include "support/pegtl.hpp"
+#include "text/spacing.hpp"
 #include "text/token_position.hpp"
 
 namespace gpureport {
@@ -63,6 +66,20 @@ bool RightMargin::is_wrapped() const {
   });
 }
 
+/// Whether the name goes on after a line that no other passes, and no space shows that a word ended there.
+bool RightMargin::may_split_word(const Token& token) const {
+  const std::string_view name = *token.get<std::string_view>("name");
+  const std::size_t at = name.find('\n');
+  if (at == std::string_view::npos || name.contains(" \n") || name.contains("\n ")) return false;
+  const std::size_t line =
+      page_.line_at(static_cast<std::size_t>(&name[at] - page_.text.data()), token.first_line);
+  // Some editors count a tab as one column.
+  const auto bytes = [&](std::size_t index) { return page_.line(index).size() + page_.lines[index].margin; };
+  const auto others = std::views::iota(tokens_.front().first_line, tokens_.back().last_line);
+  return std::ranges::any_of(edges_, [&](const Edge& edge) { return width(line, edge) == edge.column; }) ||
+         std::ranges::none_of(others, [&](std::size_t index) { return bytes(index) > bytes(line); });
+}
+
 bool RightMargin::has_room(const Token& token, std::size_t columns) const {
   return std::ranges::all_of(
       edges_, [&](const Edge& edge) { return width(token.last_line, edge) + columns <= edge.column; });
@@ -71,7 +88,10 @@ bool RightMargin::has_room(const Token& token, std::size_t columns) const {
 std::string RightMargin::whole_name(const Token& token,
                                     std::initializer_list<const TokenType*> printed_next) const {
   std::string name = token.text("name");
-  if (name.empty() || !is_open_ended(token)) return name;
+  if (name.empty() || may_split_word(token)) return {};
+  if (!is_open_ended(token)) return name;
+  // What a wrap joined to it may be another program's line, if the next label does not follow.
+  if (trim(*token.get<std::string_view>("name")).contains(seam) && !is_before_label(token)) return {};
   // A cut just after a space leaves a line that may have been trimmed since.
   if (reaches_cut(token, 1)) return {};
 

@@ -38,6 +38,7 @@ class RightMargin {
   [[nodiscard]] bool is_open_ended(const Token& token) const;
   [[nodiscard]] bool is_before_label(const Token& token) const;
   [[nodiscard]] bool is_wrapped() const;
+  [[nodiscard]] bool may_split_word(const Token& token) const;
   [[nodiscard]] bool has_room(const Token& token, std::size_t columns) const;
 
   const Page& page_;

@@ -14,10 +14,18 @@ namespace csv = grammar::nvidia_smi::csv;
 
 /// A UUID in a narrow pane has three.
 constexpr int most_lines_of_cell = 4;
+constexpr std::size_t longest_word = 16;
 constexpr std::size_t npos = std::string_view::npos;
 
 bool is_open_ended(std::string_view column, std::string_view cell) {
   return column == "name" || matches<csv::bare_number>(without_spaces(cell));
+}
+
+bool is_too_small(std::string_view column, std::string_view cell) {
+  const Token* const token = read_cell(column, cell);
+  if (token == nullptr || token->facts.empty()) return false;
+  const Fact& fact = token->facts.back();
+  return value_as<std::uint64_t>(fact.value).value_or(UINT64_MAX) < fact.key.plausible().least;
 }
 
 /// Whether the prefixes differ only in their times, and in numbers that count the lines.
@@ -73,11 +81,30 @@ std::optional<std::string_view> CsvRows::own_text(std::size_t index) const {
   if (line.starts_with(lead_)) return line.substr(lead_.size());
   if (trim(lead_).empty()) return line;
   const PrefixShape::Match match = shape_.match(line);
-  if (match.atoms != shape_.atoms.size()) return std::nullopt;
+  if (match.atoms != shape_.atoms.size())
+    return matches<csv::quotation>(lead_) && may_go_on_without_prefix(index) ? std::optional(line)
+                                                                             : std::nullopt;
   const std::uint64_t lines_apart = index - header_line_;
   if (matches<csv::writer_tag>(lead_) && !name_same_writer(lead_, line.substr(0, match.size), lines_apart))
     return std::nullopt;
   return line.substr(match.size);
+}
+
+/// A terminal that wraps a prefixed line gives the rest no prefix. Such a line is about as long as the
+/// header.
+bool CsvRows::may_go_on_without_prefix(std::size_t index) const {
+  if (index <= header_line_) return false;
+  const std::string_view line = page_.line(index);
+  const std::size_t before = page_.line(index - 1).size();
+  return before != 0 && line.size() <= before + longest_word && !line.contains(": ") &&
+         may_be_wrapped(index - 1);
+}
+
+/// Whether the next line's first word would take this one past the header's end.
+bool CsvRows::may_be_wrapped(std::size_t line) const {
+  const std::string_view next = line + 1 < page_.lines.size() ? page_.line(line + 1) : "";
+  const std::size_t next_word = std::min({next.find(' '), next.size(), longest_word});
+  return page_.line(line).size() + next_word >= page_.line(header_line_).size();
 }
 
 /// A short listing has too few line numbers on lines of their own for the shared stages to find them.
@@ -108,7 +135,8 @@ bool CsvRows::pull_line() {
 std::size_t CsvRows::take(std::size_t size) {
   for (; size > lines_.front().size; lines_.pop_front()) {
     const std::size_t end = lines_.front().size;
-    const std::size_t width = own_text(lines_.front().index).value_or("").size();
+    const std::string_view own = own_text(lines_.front().index).value_or("");
+    const std::size_t width = own.size() + (own == page_.line(lines_.front().index) ? 0 : lead_.size());
     wraps_.narrowest = std::min(wraps_.narrowest, width);
     wraps_.widest = std::max(wraps_.widest, width);
     const std::string_view word =
@@ -186,15 +214,40 @@ std::optional<std::size_t> CsvRows::end_before_next_row(std::string_view tail, b
 bool CsvRows::may_be_cut(std::string_view cell, std::size_t line) const {
   if (!is_open_ended(columns_.back(), cell)) return false;
   if (line + 1 == page_.lines.size() && page_.ends_mid_line) return true;
-  return !wraps_.any() && line != header_line_ && page_.line(line).size() == page_.line(header_line_).size();
+  // Behind any other prefix, the rest of a wrapped line cannot be told from another writer's line.
+  if (line + 1 < page_.lines.size() && !own_text(line + 1) && may_go_on_without_prefix(line + 1) &&
+      fits(columns_.size() - 1, std::string(cell).append(page_.line(line + 1))))
+    return true;
+  return !wraps_.any() && line != header_line_ && ends_at_cut(trim(cell), line);
+}
+
+/// No row nearby is longer, and the header or another row shows that this one may have gone on.
+bool CsvRows::ends_at_cut(std::string_view cell, std::size_t line) const {
+  constexpr std::size_t most_lines_away = 8;
+  const std::string_view row = page_.line(line);
+  const auto commas = std::ranges::count(row, ',');
+  if (row.size() < page_.line(header_line_).size()) return false;
+  bool has_sign = row.size() == page_.line(header_line_).size();
+  const std::size_t end = std::min(line + most_lines_away, page_.lines.size());
+  for (std::size_t index = std::max(line, header_line_ + 1 + most_lines_away) - most_lines_away; index < end;
+       ++index) {
+    const std::string_view other = page_.line(index);
+    const std::string_view its_cell = trim(other.substr(other.rfind(',') + 1));
+    const bool is_sign = its_cell != cell && (its_cell.starts_with(cell) ||
+                                              (columns_.back() == "name" && other.size() == row.size()));
+    if ((!is_sign && other.size() <= row.size()) || std::ranges::count(other, ',') != commas) continue;
+    if (other.size() > row.size()) return false;
+    has_sign = true;
+  }
+  return has_sign || is_too_small(columns_.back(), cell);
 }
 
 /// Where the last cell ends, and whether that is sure.
 std::pair<std::size_t, bool> CsvRows::end_of_last_row(std::string_view tail, std::size_t line) const {
   const std::size_t column = columns_.size() - 1;
-  const bool may_be_wrapped = wraps_.any() || page_.line(line).size() >= page_.line(header_line_).size();
+  const bool may_go_on = wraps_.any() || may_be_wrapped(line);
   std::vector<std::size_t> ends;
-  for (std::size_t end = 0; end < tail.size() && (end == 0 || may_be_wrapped);) {
+  for (std::size_t end = 0; end < tail.size() && (end == 0 || may_go_on);) {
     const std::string_view more = tail.substr(end, tail.find('\n', end + 1) - end);
     if (end != 0 && column == 0 && fits(0, more)) break;
     end += more.size();

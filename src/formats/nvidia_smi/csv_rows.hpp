@@ -41,6 +41,8 @@ class CsvRows {
 
   [[nodiscard]] std::optional<std::string_view> own_text(std::size_t index) const;
   [[nodiscard]] std::optional<std::pair<std::size_t, std::string_view>> peek_line() const;
+  [[nodiscard]] bool may_go_on_without_prefix(std::size_t index) const;
+  [[nodiscard]] bool may_be_wrapped(std::size_t line) const;
   [[nodiscard]] bool is_line_number(std::size_t index, std::string_view text) const;
   bool pull_line();
   std::size_t take(std::size_t size);
@@ -50,6 +52,7 @@ class CsvRows {
   [[nodiscard]] std::optional<std::size_t> end_before_next_row(std::string_view tail, bool is_broken) const;
   [[nodiscard]] std::pair<std::size_t, bool> end_of_last_row(std::string_view tail, std::size_t line) const;
   [[nodiscard]] bool may_be_cut(std::string_view cell, std::size_t line) const;
+  [[nodiscard]] bool ends_at_cut(std::string_view cell, std::size_t line) const;
 
   const Page& page_;
   std::size_t header_line_;

@@ -24,7 +24,9 @@ Report assemble_list(const Page& page, Run run) {
     Device& device = builder.report.devices.emplace_back();
     take_cells(*token, device);
     builder.cite_last_device(*token);
-    if (!has_broken_name(*token) || has_whole_words) continue;
+    // After a hard wrap, a further break can only be the end of another program's line.
+    const bool is_hard_wrapped = token->get<std::string_view>("name").value_or("").contains(seam);
+    if (!has_broken_name(*token) || (has_whole_words && !is_hard_wrapped)) continue;
     builder.note(NoteCode::dropped, *token, "a name is broken across lines: " + excerpt(device.name));
     device.name.clear();
   }

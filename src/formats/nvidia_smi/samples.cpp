@@ -1,6 +1,6 @@
 #include "formats/nvidia_smi/samples.hpp"
 
-#include <set>
+#include <map>
 #include <tuple>
 
 #include "record/fields.hpp"
@@ -55,7 +55,7 @@ std::vector<Sample> changes_in(std::span<const Sample> first, std::span<const Sa
   for (const Sample& row : first) usual.push_back(lasting_part(row));
   std::vector<Sample> changes;
   std::vector<Sample> of_known_gpus;
-  std::set<std::pair<const Sample*, std::string>> kinds;
+  std::map<std::pair<const Sample*, std::string>, std::size_t> kinds;  // Each with its place in `changes`.
   const Sample stranger;
   for (const Sample& whole_row : later) {
     const Sample row = lasting_part(whole_row);
@@ -67,8 +67,13 @@ std::vector<Sample> changes_in(std::span<const Sample> first, std::span<const Sa
     const Sample& before = found != usual.end() ? *found : stranger;
     if (found != usual.end()) of_known_gpus.push_back(row);
     if (row.is_copy || std::ranges::any_of(usual, is_unchanged)) continue;
-    if (kinds.emplace(&before, kind_of_change(before, row)).second) changes.push_back(row);
+    const auto [kind, is_new] = kinds.try_emplace({&before, kind_of_change(before, row)}, changes.size());
+    if (is_new) changes.push_back(row);
+    if (Sample& kept = changes[kind->second];
+        row.device.ecc_uncorrected_errors > kept.device.ecc_uncorrected_errors)
+      kept = row;
   }
+  std::ranges::stable_sort(changes, {}, &Sample::line);
   add_gone_gpus(first, of_known_gpus, changes);
   return changes;
 }

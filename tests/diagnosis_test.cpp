@@ -333,6 +333,34 @@ TEST_CASE("a failed build or job after a passing deviceQuery is no all-clear") {
     CHECK_MESSAGE(verdict_with(line) == Verdict::no_problem, std::string(line));
 }
 
+TEST_CASE("a PyTorch that has code for the GPU is not installed again, and the extension is built instead") {
+  const std::string error =
+      "RuntimeError: CUDA error: no kernel image is available for execution on the device\n";
+  CHECK_HAS(findings_in(error + torch("2.7.1+cu128", "12.8", true, "NVIDIA GeForce RTX 5090", "575.57.08"))
+                .at(0)
+                .advice,
+            "TORCH_CUDA_ARCH_LIST=12.0");
+  CHECK_HAS(findings_in(error + torch("2.6.0+cu126", "12.6", true, "NVIDIA GeForce RTX 5090", "575.57.08"))
+                .at(0)
+                .advice,
+            "pip install");
+}
+
+TEST_CASE("PyTorch's CUDA is held against the driver even if its version was left out") {
+  const std::string text = torch("1.5.0", "10.2", false, "Tesla P100-PCIE-16GB", "410.104");
+  CHECK_HAS(causes_in(text.substr(text.find("Is debug"))), "driver_too_old");
+}
+
+TEST_CASE("a reply about several files names each, without its folder") {
+  std::vector<Report> reports = parse(mismatch, "/home/me/first.txt");
+  reports.append_range(parse(capture("h100/deviceQuery.txt"), "/home/me/second.txt"));
+  const std::vector<Machine> all{Machine(std::make_shared<const Report>(reports.front())),
+                                 Machine(std::make_shared<const Report>(reports.back()))};
+  const std::string reply = render(explain(all), {.format = OutputFormat::markdown});
+  CHECK_HAS(reply, "first.txt, from line 1");
+  CHECK_LACKS(reply, "home");
+}
+
 TEST_SUITE_END();
 
 }  // namespace gpureport::testing::diagnosis_test

@@ -31,7 +31,21 @@ std::string toolkits_for(const Architecture& gpu) {
              : formatted("CUDA {} or later", to_string(gpu.first_toolkit));
 }
 
+bool has_code_for_gpus(const TorchWheel& wheel, const Setup& setup) {
+  return setup.oldest_gpu != nullptr && wheel.oldest_gpu <= setup.oldest_gpu->capability &&
+         setup.newest_gpu->capability <= wheel.newest_gpu;
+}
+
 std::string other_build_advice(const Setup& setup) {
+  const auto installed = std::ranges::find(torch_wheels, setup.torch_wheel, &TorchWheel::cuda);
+  if (installed != torch_wheels.end() && has_code_for_gpus(*installed, setup) &&
+      setup.oldest_gpu == setup.newest_gpu) {
+    return formatted(
+        "This PyTorch has code for the GPU, so an extension lacks it. Build the extension that the traceback "
+        "names "
+        "again, with CUDA {} and `TORCH_CUDA_ARCH_LIST={}`.",
+        to_string(installed->cuda), to_string(setup.oldest_gpu->capability));
+  }
   if (setup.uses_torch) return torch_advice(setup);
   if (setup.platform == Platform::jetson)
     return formatted("Build the program on the Jetson, with the CUDA that comes with JetPack{}.",
@@ -129,10 +143,7 @@ std::string torch_advice(const Setup& setup) {
   if (setup.oldest_gpu == nullptr)
     return "Remove PyTorch with `pip uninstall torch torchvision torchaudio`, and install a build for CUDA "
            "with the command that pytorch.org gives.";
-  const auto covers = [&](const TorchWheel& wheel) {
-    return wheel.oldest_gpu <= setup.oldest_gpu->capability &&
-           setup.newest_gpu->capability <= wheel.newest_gpu;
-  };
+  const auto covers = [&](const TorchWheel& wheel) { return has_code_for_gpus(wheel, setup); };
   const auto runs = [&](const TorchWheel& wheel) {
     return covers(wheel) && (!setup.served || driver_runs(*setup.served, wheel.cuda));
   };

@@ -15,6 +15,7 @@ void take_clues(const Symptom& symptom, Setup& setup) {
     setup.image_needs_driver = true;
   }
   if (symptom.id == "torch_driver_too_old" && version) setup.served = version;
+  if (symptom.id == "torch_lacks_gpu") setup.torch_wheel.reset();
   if (symptom.id == "torch_lacks_gpu" && symptom.code && setup.oldest_gpu == nullptr) {
     const Device gpu{.compute_capability = capability_of_sm(*symptom.code)};
     setup.oldest_gpu = setup.newest_gpu = architecture_of(gpu.compute_capability);
@@ -68,7 +69,8 @@ Setup::Setup(const Machine& machine)
     return device.name.contains("GeForce");
   });
   has_mig = std::ranges::contains(facts.devices, true, &Device::mig_enabled);
-  uses_torch = !facts.torch_version.empty();
+  uses_torch = !facts.torch_version.empty() || facts.torch_cuda_version;
+  if (facts.torch_version.contains("+cu")) torch_wheel = facts.torch_cuda_version;
   torch_has_cuda = facts.torch_has_cuda;
   for (const Machine::Part& report : machine.reports()) {
     driver_answers = driver_answers || shows_live_driver(*report);

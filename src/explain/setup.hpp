@@ -34,6 +34,8 @@ struct Setup {
   bool uses_other_framework = false;
   bool image_needs_driver = false;  ///< The container runtime holds `needed` against the driver.
   std::optional<bool> torch_has_cuda;
+  std::optional<Version>
+      torch_wheel;  ///< The CUDA of PyTorch's own build, unless that said that it lacks the GPU.
 
   explicit Setup(const Machine& machine);
 

@@ -30,14 +30,15 @@ bool build_lacks(const Report& facts, const Setup& setup, Version cuda, const Ar
 
 void explain_torch(const Machine& machine, const Setup& setup, Observations& found) {
   const Report& facts = machine.summary();
-  const Report* const report = report_stating(machine, "torch_version");
+  const std::string_view build = facts.torch_version.empty() ? "torch_cuda_version" : "torch_version";
+  const Report* const report = report_stating(machine, build);
   if (report == nullptr) return;
   const auto add = [&](std::string_view code, std::string message, Evidence fact,
                        Causes causes) -> Observation& {
     return found.emplace_back(Observation{.code = code,
                                           .severity = Severity::problem,
                                           .message = std::move(message),
-                                          .evidence = {evidence(facts, "torch_version"), std::move(fact)},
+                                          .evidence = {evidence(facts, build), std::move(fact)},
                                           .reports = {report},
                                           .causes = causes});
   };

@@ -7,6 +7,7 @@
 #include "record/display.hpp"
 #include "render/host_list.hpp"
 #include "support/format.hpp"
+#include "support/paths.hpp"
 
 namespace gpureport {
 namespace {
@@ -116,20 +117,24 @@ Document reply_document(std::span<const Finding> findings, const Style& style) {
             Instruction{
                 "Please post the whole output of the program that fails, and the output of `nvidia-smi`."}};
   }
-  // Without hosts, only their lines tell several answers apart.
-  std::set<std::uint64_t> first_lines;
+  // Without hosts, only their files and lines tell several answers apart.
+  std::map<std::string_view, std::set<std::uint64_t>> first_lines;
   for (const Finding& one : findings) {
     if (!one.sources.empty() &&
         (one.severity == Severity::problem || one.code == all_clear_code || one.code == cannot_tell_code))
-      first_lines.insert(one.sources.front().first_line);
+      first_lines[one.sources.front().file.str()].insert(one.sources.front().first_line);
   }
-  const bool has_several = first_lines.size() > 1;
+  const bool has_several = first_lines.size() == 1 && first_lines.begin()->second.size() > 1;
   bool has_asked = false;
   Document document;
   for (const Finding* finding : worth_showing(findings, style.all)) {
     std::string opening;
     if (!finding->hosts.empty()) {
       opening = fold_names(finding->hosts, most_host_characters) + ": ";
+    } else if (first_lines.size() > 1 && !finding->sources.empty()) {
+      const Source& place = finding->sources.front();
+      opening =
+          formatted("{}, from line {}: ", name_in_folder(shown_path(place.file.str())), place.first_line);
     } else if (has_several && !finding->sources.empty()) {
       opening = formatted("From line {}: ", finding->sources.front().first_line);
     }

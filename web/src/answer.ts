@@ -13,6 +13,7 @@ export class AnswerView {
   private readonly progress = find(HTMLProgressElement, "progress");
   private readonly sides = [find(HTMLSelectElement, "#side-a"), find(HTMLSelectElement, "#side-b")] as const;
   private timer = 0;
+  private lead = "";
 
   constructor(private readonly parser: Parser) {
     for (const side of this.sides)
@@ -56,7 +57,9 @@ export class AnswerView {
   }
 
   showVerdict(answer: Answer): void {
-    find(HTMLElement, "#lead").innerHTML = answer.lead;
+    // The old details keep their place, so that the page does not jump, but must not be seen under a new verdict.
+    if (answer.lead !== this.lead) this.element.classList.add("outdated");
+    find(HTMLElement, "#lead").innerHTML = this.lead = answer.lead;
     find(HTMLElement, "#pair").replaceChildren();
     find(HTMLElement, "#chooser").hidden = answer.choices.length === 0;
     for (const side of this.sides)
@@ -67,13 +70,15 @@ export class AnswerView {
     for (const button of this.element.querySelectorAll<HTMLButtonElement>(".records"))
       button.disabled = !answer.hasRecords;
     clearTimeout(this.timer);
-    if (this.element.dataset.state !== "answered") fillDetails({ sequel: "", cards: "" });
+    if (this.element.dataset.state !== "answered") this.element.classList.add("outdated");
     this.element.dataset.state = "answered";
   }
 
   /** Completes the answer. */
-  showDetails(details: Details): void {
-    fillDetails(details);
+  showDetails({ sequel, cards }: Details): void {
+    find(HTMLElement, "#sequel").innerHTML = sequel;
+    find(HTMLElement, "#cards").innerHTML = cards;
+    this.element.classList.remove("outdated");
     this.enter("answered");
     announce(
       [...this.element.querySelectorAll("#verdict h2")].map((heading) => heading.textContent).join(". "),
@@ -100,11 +105,6 @@ export class AnswerView {
       () => void deliver(this.parser.ask("write", format)).catch(announceError),
     );
   }
-}
-
-function fillDetails({ sequel, cards }: Details): void {
-  find(HTMLElement, "#sequel").innerHTML = sequel;
-  find(HTMLElement, "#cards").innerHTML = cards;
 }
 
 function announceError(error: unknown): void {

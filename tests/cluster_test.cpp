@@ -1,4 +1,5 @@
 // Roll call, baselines, drift, and a fleet's verdict for other programs.
+#include "gpureport/json.hpp"
 #include "gpureport/render.hpp"
 #include "support/checks.hpp"
 #include "support/damage.hpp"
@@ -194,6 +195,53 @@ TEST_CASE("a record in a pod's log keeps its node's name") {
   };
   CHECK(host_of("gpu001") == "gpu001");
   CHECK(host_of("check-x7k2p") == "pod/check-x7k2p/main");
+}
+
+TEST_CASE("a change is found and named on GPUs that have only an address") {
+  const auto node = [](const char* first, const char* second) {
+    return prefixed(
+        formatted("name, uuid, pci.bus_id, power.limit [W], ecc.errors.uncorrected.volatile.total\n"
+                  "NVIDIA L40S, GPU-0a1b2c3d-1111-2222-3333-444455556666, 00000000:18:00.0, {}\n"
+                  "NVIDIA L40S, GPU-1a1b2c3d-1111-2222-3333-444455556666, 00000000:2A:00.0, {}\n",
+                  first, second),
+        "gpu01: ");
+  };
+  const Drift second_fault = drift_of(node("350.00 W, 3", "350.00 W, 0"), node("350.00 W, 3", "350.00 W, 1"));
+  CHECK_HAS(render(second_fault), "ECC errors (GPU at 0000:2a:00.0)");
+  const Drift moved_limit = drift_of(node("200.00 W, 0", "350.00 W, 0"), node("350.00 W, 0", "200.00 W, 0"));
+  CHECK_HAS(render(moved_limit), "Power limit (GPU at 0000:18:00.0)");
+}
+
+TEST_CASE("a host whose name only ends like an expected one is another host") {
+  const std::string report = capture("h100/deviceQuery.txt");
+  std::vector<Machine> all = machines(
+      parse(prefixed(report, "a-gpu01: ") + prefixed(report, "gpu02.example.org: ")), Counting::every_run);
+  CHECK(add_absent_nodes(hosts_in("gpu[01-02]"), all) == std::vector<std::size_t>{0});
+  REQUIRE(all.size() == 3);
+  CHECK(all.back().host == "gpu01");
+}
+
+TEST_CASE("nodes that lost one of eight GPUs are outliers, even if they are most") {
+  const std::vector<Machine> all =
+      machines(parse(prefixed(h100_node(7), "gpu01: ") + prefixed(h100_node(7), "gpu02: ") +
+                     prefixed(h100_node(8), "gpu03: ")),
+               Counting::every_run);
+  CHECK(render(all, survey(all), {.format = OutputFormat::hosts}) == "gpu01,gpu02\n");
+}
+
+TEST_CASE("a host whose record is cut off stays in its fleet, as an outlier") {
+  std::string record;
+  append_json_line(record, parse(capture("h100/deviceQuery.txt")).front());
+  std::vector<Report> reports;
+  std::string error;
+  Parser parser("-", {.reports = [&](std::vector<Report> more) { reports.append_range(more); },
+                      .file_done = [&](const FileOutcome& outcome) { error = outcome.error; }});
+  parser.feed("gpu01: " + record + "gpu02: " + record + "gpu03: " + record.substr(0, record.size() / 2) +
+              '\n');
+  std::move(parser).finish();
+  CHECK_HAS(error, "cut off");
+  const std::vector<Machine> all = machines(reports, Counting::every_run);
+  CHECK(render(all, survey(all), {.format = OutputFormat::hosts}) == "gpu03\n");
 }
 
 TEST_SUITE_END();

@@ -129,6 +129,18 @@ TEST_CASE("a flood of Xids is one record, with each line counted once") {
   CHECK(reports.front().sources.size() == 1);
 }
 
+TEST_CASE("a count of errors that grows is shown at its highest, and a lowered power limit is kept") {
+  std::string log = "index, name, ecc.errors.uncorrected.volatile.total, power.limit [W]\n";
+  for (int sample = 0; sample <= 25; ++sample)
+    log += formatted("0, NVIDIA L40S, {}, {}.00 W\n1, NVIDIA L40S, 0, 350.00 W\n", sample,
+                     sample < 20 ? 350 : 200);
+  const std::vector<Machine> all = machines(parse(log));
+  REQUIRE(all.size() == 1);
+  CHECK(all.front().devices().at(0).ecc_uncorrected_errors == 25U);
+  CHECK(all.front().devices().at(0).power_limit_watts == 200);
+  CHECK(explain(all).at(0).evidence == std::vector<std::string>{"Uncorrected ECC errors on GPU 0: 25"});
+}
+
 TEST_CASE("other lines in a CSV loop hide no later fault, and make none") {
   for (const std::string_view line :
        {"\n", "^C\n", "Fri Jan  8 12:00:00 UTC 2027\n", "epoch 3 done, loss 0.25\n", "1, NVIDIA L4\n"}) {

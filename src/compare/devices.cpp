@@ -164,7 +164,7 @@ std::vector<DevicePair> match_devices(std::span<const Device> left, std::span<co
 
   // No part of the order depends on which side is which, so swapping the sides mirrors the result.
   struct Candidate {
-    std::tuple<std::size_t, bool, bool, bool, std::size_t, std::size_t> cost;
+    std::tuple<bool, std::size_t, bool, bool, bool, std::size_t, std::size_t> cost;
     std::size_t left;
     std::size_t right;
     auto operator<=>(const Candidate&) const = default;
@@ -174,8 +174,9 @@ std::vector<DevicePair> match_devices(std::span<const Device> left, std::span<co
     for (std::size_t r = 0; r < right.size(); ++r) {
       const Device& a = left[l];
       const Device& b = right[r];
-      candidates.push_back({{unlikeness(a, b), a.uuid != b.uuid, !same_pci_address(a, b), a.index != b.index,
-                             apart(l, r), l + r},
+      const bool is_same_card = !a.uuid.empty() && a.uuid == b.uuid;
+      candidates.push_back({{!is_same_card, unlikeness(a, b), a.uuid != b.uuid, !same_pci_address(a, b),
+                             a.index != b.index, apart(l, r), l + r},
                             l,
                             r});
     }

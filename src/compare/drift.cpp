@@ -46,6 +46,9 @@ void add_replaced_gpus(const Machine& earlier, const Machine& later, std::vector
                      .left = {old_gpu->uuid, "the old one"},
                      .right = {gpu->uuid, "another"},
                      .device = gpu->index,
+                     .meaning = pci_address(*old_gpu) == pci_address(*gpu)
+                                    ? ""
+                                    : display_gpu(*old_gpu) + " is gone, and this one was not there before",
                      .pci_address = pci_address(*gpu)});
   }
 }

@@ -67,6 +67,17 @@ std::optional<std::size_t> place_among(const ExpectedHosts& listed, std::string_
   return place;
 }
 
+/// Only the name of a file or a pod holds a host's name among other words: "a-gpu01" is not "gpu01".
+std::optional<std::size_t> expected_place_of(const Machine& machine, const ExpectedHosts& listed) {
+  const std::string name = lowered(machine.name());
+  const bool is_file = machine.host.empty() || name.contains('/') ||
+                       std::ranges::any_of(std::array{".txt", ".log", ".out", ".json", ".jsonl"},
+                                           [&](const char* ending) { return name.ends_with(ending); });
+  if (is_file) return place_among(listed, name);
+  const auto found = listed.contains(name) ? listed.find(name) : listed.find(short_host(name));
+  return found != listed.end() ? std::optional(found->second) : std::nullopt;
+}
+
 /// The names between the lowest number and the highest that are not there. Nothing unless the names differ
 /// only in one number, or if there would be more than `most`.
 std::vector<std::string> gaps_among(const std::set<std::string>& names, std::size_t most) {
@@ -114,7 +125,7 @@ std::vector<std::size_t> add_absent_nodes(std::span<const std::string> expected,
   for (const auto& [name, place] : listed) absent.insert(place);
   std::vector<std::size_t> unexpected;
   for (std::size_t index = 0; index < machines.size(); ++index) {
-    if (const auto place = place_among(listed, lowered(machines[index].name()))) {
+    if (const auto place = expected_place_of(machines[index], listed)) {
       machines[index].host = expected[*place];
       absent.erase(*place);
     } else {

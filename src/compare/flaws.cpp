@@ -16,6 +16,9 @@
 namespace gpureport {
 namespace {
 
+/// Several for each GPU of a rack. The limit keeps the work on a log of ever new GPUs linear.
+constexpr std::size_t most_ailments = 512;
+
 std::optional<Difference> first_flaw_in(const Report& report) {
   const auto fault = std::ranges::find_if(report.symptoms, may_be_fault);
   if (fault != report.symptoms.end()) return flaw("symptoms", "GPU error", fault->text);
@@ -26,7 +29,7 @@ std::optional<Difference> first_flaw_in(const Report& report) {
   if (const Note* note = first_note(report, NoteCode::power_unread))
     return flaw("power_limit_watts", "No power reading", note->message);
   if (const Note* note = first_note(report, NoteCode::contradiction);
-      note != nullptr && !report.transfers.empty())
+      note != nullptr && subject_of(report) == Subject::measurement)
     return flaw("contradiction", "Contradicts itself", note->message);
   return std::nullopt;
 }
@@ -106,8 +109,10 @@ std::vector<Difference> flaws_of_one_side(const Machine& left, const Machine& ri
                            const Machine& other_side) {
     for (const Difference& one : own) {
       const auto is_same = [&](const Difference& other) {
-        return other.field == one.field &&
-               (other.device == one.device || find_field(link_fields, one.field) != nullptr);
+        // nvidia-smi -q gives its GPUs no number.
+        const bool on_same_gpu =
+            one.device && other.device ? other.device == one.device : other.pci_address == one.pci_address;
+        return other.field == one.field && (on_same_gpu || find_field(link_fields, one.field) != nullptr);
       };
       if (is_ignored(options, one.field, one.difference_class) || std::ranges::any_of(others, is_same))
         continue;
@@ -146,10 +151,22 @@ std::vector<Difference> ill_health_of(const Machine& machine) {
       added.pci_address = pci_address(gpu);
     }
   };
-  // The summary has only the first reading of each kind, and a later one may be worse.
+  // The summary has only the first reading of each kind. A later one may be worse, or show another fault.
+  std::vector<Ailment> latest;
   for (const Machine::Part& report : machine.reports()) {
-    if (flaws.empty()) add(ailments_of_gpus(*report));
+    for (Ailment& ailment : ailments_of_gpus(*report)) {
+      const auto known = std::ranges::find_if(latest, [&](const Ailment& other) {
+        return other.field == ailment.field && is_same_gpu(*other.device, *ailment.device);
+      });
+      if (known == latest.end()) {
+        if (latest.size() < most_ailments) latest.push_back(std::move(ailment));
+      } else if (ailment.is_certain && (!known->is_certain || ailment.device->ecc_uncorrected_errors >
+                                                                  known->device->ecc_uncorrected_errors)) {
+        *known = std::move(ailment);
+      }
+    }
   }
+  add(latest);
   add(ailments_of_links(machine));
   return flaws;
 }

@@ -25,6 +25,15 @@ bool may_be_same(const Device& a, const Device& b) {
 
 bool same_number(const Device& a, const Device& b) { return a.index == b.index && may_be_same(a, b); }
 
+/// In the middle of a log, a GPU may lose lanes, be given less power, or count more errors.
+void keep_worse_readings(Device& known, const Device& more) {
+  if (more.pcie_lanes) known.pcie_lanes = std::min(known.pcie_lanes, more.pcie_lanes);
+  if (more.power_limit_watts &&
+      *more.power_limit_watts + 1 <= known.power_limit_watts)  // The table rounds it.
+    known.power_limit_watts = more.power_limit_watts;
+  known.ecc_uncorrected_errors = std::max(known.ecc_uncorrected_errors, more.ecc_uncorrected_errors);
+}
+
 }  // namespace
 
 bool same_pci_address(const Device& a, const Device& b) {
@@ -76,8 +85,7 @@ void merge_devices(std::vector<Device>& known, std::span<const Device> more, Ext
         if (known_is_matched[to] || !is_match(known[to], more[from])) continue;
         if (is_cut(known[to].name) && more[from].name.size() >= known[to].name.size()) known[to].name.clear();
         fill_gaps(known[to], more[from], device_fields);
-        if (more[from].pcie_lanes)  // A link may lose lanes in the middle of a log.
-          known[to].pcie_lanes = std::min(known[to].pcie_lanes, more[from].pcie_lanes);
+        keep_worse_readings(known[to], more[from]);
         known_is_matched[to] = more_is_matched[from] = true;
       }
     }

@@ -1,10 +1,24 @@
 #include "compare/node_types.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "record/architectures.hpp"
 
 namespace gpureport {
+namespace {
+
+/// Nodes with seven GPUs, or three, have lost one if others have eight or four, however many they are.
+void put_whole_nodes_first(std::vector<const Group*>& groups, std::span<const Machine> machines) {
+  const auto gpus_of = [&](const Group* group) {
+    return machines[group->representatives.front()].devices().size();
+  };
+  if (groups.empty() || gpus_of(groups.front()) % 4 != 3) return;
+  const auto whole = std::ranges::find(groups, gpus_of(groups.front()) + 1, gpus_of);
+  if (whole != groups.end()) std::rotate(groups.begin(), whole, whole + 1);
+}
+
+}  // namespace
 
 Models models_in(const Machine& machine) {
   Models models;
@@ -29,6 +43,7 @@ NodeTypes node_types_of(std::span<const Group> groups, std::span<const Machine> 
     if (health_of(first) == Health::healthy) type.healthy_groups.push_back(&group);
     type_of_group.push_back(&type);
   }
+  for (auto& [models, type] : types) put_whole_nodes_first(type.healthy_groups, machines);
   const auto is_shared = [](const Type& type) { return type.machines > 1 && !type.healthy_groups.empty(); };
 
   NodeTypes result;

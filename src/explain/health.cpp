@@ -1,6 +1,7 @@
 // Ill health of GPUs and of the links between them.
 #include "compare/health.hpp"
 
+#include "compare/identity.hpp"
 #include "compare/origins.hpp"
 #include "explain/rules.hpp"
 
@@ -13,6 +14,15 @@ Observation observation_of(const Ailment& ailment) {
           sentence(ailment.meaning),
           sentence(ailment.remedy),
           {{ailment.evidence, ailment.field, ailment.device}}};
+}
+
+/// A count of errors is shown at its highest.
+bool has_grown_since(const Ailment& ailment, const Machine& machine) {
+  return ailment.field == "ecc_uncorrected_errors" &&
+         std::ranges::any_of(machine.devices(), [&](const Device& gpu) {
+           return is_same_gpu(gpu, *ailment.device) &&
+                  gpu.ecc_uncorrected_errors > ailment.device->ecc_uncorrected_errors;
+         });
 }
 
 void narrow_link(const Report& report, const Device& device, Observations& found) {
@@ -31,6 +41,7 @@ void narrow_link(const Report& report, const Device& device, Observations& found
 void explain_health(const Machine& machine, Observations& found) {
   for (const Machine::Part& report : machine.reports()) {
     for (const Ailment& ailment : ailments_of_gpus(*report)) {
+      if (has_grown_since(ailment, machine)) continue;
       Observation& seen = found.emplace_back(observation_of(ailment));
       seen.reports = {report.get()};
       seen.gpu = named_gpu(*ailment.device);

@@ -1,6 +1,7 @@
 #include "parse/parse_segment.hpp"
 
 #include "formats/formats.hpp"
+#include "record/facts.hpp"
 #include "record/from_json.hpp"
 #include "record/json_error.hpp"
 #include "record/limits.hpp"
@@ -36,6 +37,11 @@ ParsedSegment parse_record(const Segment& segment) {
   const auto line_of = [&](std::size_t offset) { return page.lines[page.line_at(offset, 0)].number; };
   const auto fail_at = [&](std::size_t offset, const Error& error) {
     parsed.error = Error(error.code(), formatted("line {}: {}", line_of(offset), error.what()));
+    if (segment.host.empty()) return;
+    // The host must not vanish from its fleet.
+    const Source place{{}, line_of(offset), line_of(offset)};
+    parsed.reports.push_back(
+        no_report(segment.host, {.message = error.what()}, place, "this host's record cannot be read"));
   };
   try {
     if (segment.form == Segment::Form::oversized_record) {

@@ -118,7 +118,12 @@ std::string SharedDifference::title(bool with_gpus) const {
   constexpr std::size_t most_addresses = 4;  // More is most of a node, and no single card is to be found.
   const bool names_its_gpus =
       difference.field == "device_count" || find_field(link_fields, difference.field) != nullptr;
-  if (!with_gpus || addresses.empty() || names_its_gpus) return difference.title;
+  if (!with_gpus || gpus() == 0 || names_its_gpus) return difference.title;
+  if (addresses.empty()) {
+    return unnumbered.size() <= most_addresses
+               ? formatted("{} (GPU at {})", difference.title, joined(unnumbered, ", "))
+               : formatted("{} ({} GPUs)", difference.title, unnumbered.size());
+  }
   std::vector<std::uint64_t> indexes;
   std::vector<std::string> located;
   for (const auto& [index, address] : addresses) {
@@ -156,7 +161,11 @@ std::vector<SharedDifference> share(std::span<const Difference> differences) {
     SharedDifference& row =
         is_new ? shared.emplace_back(SharedDifference{difference}) : shared[entry->second];
     if (gap_of(difference) > gap_of(row.difference)) row.difference = difference;
-    if (difference.device) row.addresses[*difference.device] = difference.pci_address;
+    if (difference.device) {
+      row.addresses[*difference.device] = difference.pci_address;
+    } else if (!difference.pci_address.empty()) {
+      row.unnumbered.insert(difference.pci_address);
+    }
   }
   for (SharedDifference& row : shared) {
     if (row.addresses.size() > 1 && named<Direction>(row.difference.field) && row.difference.meaning.empty())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ namespace gpureport {
 struct SharedDifference {
   Difference difference;
   std::map<std::uint64_t, std::string> addresses;  ///< By each GPU's index.
+  std::set<std::string> unnumbered = {};  ///< The addresses of those without an index, as in nvidia-smi -q.
+
+  [[nodiscard]] std::size_t gpus() const { return addresses.size() + unnumbered.size(); }
 
   [[nodiscard]] std::string title(bool with_gpus) const;
 };

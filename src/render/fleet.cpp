@@ -69,7 +69,7 @@ std::string distinction_of(const Machine& machine, const Machine& namesake) {
   std::vector<std::string> parts;
   for (const SharedDifference& shared : share(comparison.differences)) {
     if (parts.size() == most_named) break;
-    parts.push_back(formatted("{}: {}", shared.title(shared.addresses.size() < machine.devices().size()),
+    parts.push_back(formatted("{}: {}", shared.title(shared.gpus() < machine.devices().size()),
                               shared.difference.right.text));
   }
   return joined(parts, "; ");

@@ -33,6 +33,12 @@ bool shows_live_driver(const Report& report) {
   return !report.error && !report.has_note(NoteCode::device_failed) && (is_banner || !report.devices.empty());
 }
 
+void take_torch(const Report& facts, Setup& setup) {
+  setup.uses_torch = !facts.torch_version.empty() || facts.torch_cuda_version;
+  setup.torch_has_cuda = facts.torch_has_cuda;
+  if (facts.torch_version.contains("+cu")) setup.torch_wheel = facts.torch_cuda_version;
+}
+
 }  // namespace
 
 Setup::Setup(const Machine& machine)
@@ -69,9 +75,7 @@ Setup::Setup(const Machine& machine)
     return device.name.contains("GeForce");
   });
   has_mig = std::ranges::contains(facts.devices, true, &Device::mig_enabled);
-  uses_torch = !facts.torch_version.empty() || facts.torch_cuda_version;
-  if (facts.torch_version.contains("+cu")) torch_wheel = facts.torch_cuda_version;
-  torch_has_cuda = facts.torch_has_cuda;
+  take_torch(facts, *this);
   for (const Machine::Part& report : machine.reports()) {
     driver_answers = driver_answers || shows_live_driver(*report);
     nvidia_smi_failed = nvidia_smi_failed || (report->error && subject_of(*report) == Subject::environment &&

@@ -53,6 +53,13 @@ TEST_CASE("scanning or not, any chunk size and any thread count give the same by
   }
 }
 
+TEST_CASE("the two ends of a label on different lines are no label, in a chunk of any size") {
+  const std::string log =
+      "alpha:nnot be loaded\nalpha:Result= FAIL\nalpha:CUDA Capabilityadings\n inor version number";
+  CHECK(parse(log) == parse(log, "-", {.chunk_bytes = 1}));
+  CHECK(parse(log) == parse(log, "-", {.scan = false}));
+}
+
 TEST_CASE("a file, a pipe, gzip and UTF-16 give the same bytes") {
   const Shell shell;
   shell.write("log", messy_log(2, 100));

@@ -81,8 +81,11 @@ const Anchor* Scanner::anchor_from(std::string_view text, std::size_t begin) con
     }
     return nullptr;
   };
-  const Anchor* const printed =
-      first_in_chain([&](const Anchor& anchor) { return anchor.is_printed_at(text, begin); });
+  const Anchor* const printed = first_in_chain([&](const Anchor& anchor) {
+    // The quick test sees only a label's two ends, which may be on different lines.
+    return anchor.is_printed_at(text, begin) &&
+           !text.substr(begin - anchor.from, anchor.label.size()).contains('\n');
+  });
   return printed != nullptr ? printed
                             : first_in_chain([&](const Anchor& anchor) { return anchor.is_at(text, begin); });
 }

@@ -28,7 +28,7 @@ Fraction fraction_of(std::string_view decimal) {
 }  // namespace
 
 void TokenBuilder::roll_back(Checkpoint to) {
-  tokens_.facts.erase(tokens_.facts.begin() + to.facts, tokens_.facts.end());
+  while (tokens_.facts.size() > to.facts) tokens_.facts.pop_back();
   while (tokens_.splits.size() > to.splits) tokens_.splits.pop_back();
   marks_ = to.marks;
 }

@@ -174,7 +174,8 @@ std::vector<DevicePair> match_devices(std::span<const Device> left, std::span<co
     for (std::size_t r = 0; r < right.size(); ++r) {
       const Device& a = left[l];
       const Device& b = right[r];
-      const bool is_same_card = !a.uuid.empty() && a.uuid == b.uuid;
+      const bool is_same_card =
+          !a.uuid.empty() && a.uuid == b.uuid && a.name == b.name;  // People mask UUIDs.
       candidates.push_back({{!is_same_card, unlikeness(a, b), a.uuid != b.uuid, !same_pci_address(a, b),
                              a.index != b.index, apart(l, r), l + r},
                             l,

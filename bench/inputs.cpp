@@ -126,13 +126,13 @@ std::string matrix(Random& random, int gpus) {
   return text + '\n';
 }
 
-/// What monitors and programs write for hours.
 std::string h100_output(std::string_view program) {
   std::ostringstream text;
   text << std::ifstream(formatted("{}/testdata/captures/h100/{}.txt", GPUREPORT_SOURCE_DIR, program)).rdbuf();
   return text.str();
 }
 
+/// What monitors and programs write for hours.
 void write_long_logs(const fs::path& folder, Random& random) {
   fill(folder / "loop.log", 128 * mebibyte, [&] { return table_sample(random); });
   std::string heading =

@@ -42,8 +42,7 @@ std::string other_build_advice(const Setup& setup) {
       setup.oldest_gpu == setup.newest_gpu) {
     return formatted(
         "This PyTorch has code for the GPU, so an extension lacks it. Build the extension that the traceback "
-        "names "
-        "again, with CUDA {} and `TORCH_CUDA_ARCH_LIST={}`.",
+        "names again, with CUDA {} and `TORCH_CUDA_ARCH_LIST={}`.",
         to_string(installed->cuda), to_string(setup.oldest_gpu->capability));
   }
   if (setup.uses_torch) return torch_advice(setup);

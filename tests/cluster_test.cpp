@@ -310,6 +310,15 @@ TEST_CASE("folders with one query from each node are fleets, and a folder of sev
   check_verdict(shell.run("gpureport diff node old/gpu01.txt"), 0, "Same");
 }
 
+TEST_CASE("a growing count of ECC errors is a change on a node that only its file names") {
+  const Shell shell;
+  shell.prepare("mkdir old new");
+  const std::string header = "index, name, ecc.errors.uncorrected.volatile.total\n0, NVIDIA L40S, ";
+  for (const char* file : {"old/gpu01.txt", "old/gpu02.txt", "new/gpu01.txt"}) shell.write(file, header + "2\n");
+  shell.write("new/gpu02.txt", header + "40\n");
+  check_verdict(shell.run("gpureport diff old new"), 1, "1 changed");
+}
+
 TEST_CASE("a list without a count shows a lost GPU, in a diff, a drift and against a baseline") {
   const auto list = [](int gpus) {
     std::string text = "index, name, ecc.mode.current\n";

@@ -314,7 +314,8 @@ TEST_CASE("a growing count of ECC errors is a change on a node that only its fil
   const Shell shell;
   shell.prepare("mkdir old new");
   const std::string header = "index, name, ecc.errors.uncorrected.volatile.total\n0, NVIDIA L40S, ";
-  for (const char* file : {"old/gpu01.txt", "old/gpu02.txt", "new/gpu01.txt"}) shell.write(file, header + "2\n");
+  for (const char* file : {"old/gpu01.txt", "old/gpu02.txt", "new/gpu01.txt"})
+    shell.write(file, header + "2\n");
   shell.write("new/gpu02.txt", header + "40\n");
   check_verdict(shell.run("gpureport diff old new"), 1, "1 changed");
 }

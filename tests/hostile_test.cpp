@@ -128,6 +128,17 @@ TEST_CASE("a file that shrinks while it is read is an error") {
   CHECK_THROWS_WITH_AS(file.read(buffer), doctest::Contains("shrank"), Error);
 }
 
+TEST_CASE("a file that shrinks before a thread has read its lines is an error") {
+  const Shell shell;
+  shell.write("log", std::string(10'000, '\n'));
+  File file(shell.path("log"));
+  std::array<char, 4096> buffer{};
+  const auto promised = file.promise_lines(buffer);
+  REQUIRE(promised);
+  std::filesystem::resize_file(shell.path("log"), 10);
+  CHECK_THROWS_WITH_AS(promised.value_or(PromisedText()).fill(), doctest::Contains("shrank"), Error);
+}
+
 TEST_CASE("broken gzip is an error that keeps what came before it") {
   const Shell shell;
   const Outcome cut = shell.run(

@@ -53,6 +53,16 @@ TEST_CASE("scanning or not, any chunk size and any thread count give the same by
   }
 }
 
+TEST_CASE("threads that read a file side by side give the same reports, with lines of any length") {
+  const Shell shell;
+  const std::string log = messy_log(3, 6) + std::string(9000, 'x') + messy_log(4, 6);
+  shell.write("log", log);
+  const std::vector<Report> reports = parse(log, shell.path("log"));
+  REQUIRE(reports.size() >= 24);
+  for (const std::size_t chunk_bytes : {1U, 61U, 1500U, 4096U})
+    CHECK(read(shell.path("log"), {.threads = 3, .chunk_bytes = chunk_bytes}) == reports);
+}
+
 TEST_CASE("the two ends of a label on different lines are no label, in a chunk of any size") {
   const std::string log =
       "alpha:nnot be loaded\nalpha:Result= FAIL\nalpha:CUDA Capabilityadings\n inor version number";

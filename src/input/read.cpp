@@ -12,12 +12,14 @@
 namespace gpureport {
 namespace {
 
-/// Hosts whose reports have no last line are all cut off at once, which gives one chunk the work of many.
+/// Hosts that write in turn end their reports together. That gives one chunk the work of many, and the other
+/// threads would wait for it.
 void parse_segments(const Stages& stages, Chunk& chunk, unsigned threads) {
-  constexpr std::size_t segments_per_batch = 16;
+  constexpr std::size_t most_bytes_for_one_thread = 2 * ParseOptions().chunk_bytes;
+  constexpr std::size_t segments_per_batch = 4;
   std::size_t bytes = 0;
   for (const Segment& segment : chunk.segments) bytes += segment.page.text.size();
-  if (bytes <= 2 * limits::report_bytes) return stages.parse(chunk);
+  if (bytes <= most_bytes_for_one_thread) return stages.parse(chunk);
   Pipeline::run(threads, [&](Pipeline::Batch& batch) {
     std::span<Segment> mine;
     batch.in_order([&] { mine = batch.share_of(std::span(chunk.segments), segments_per_batch); });

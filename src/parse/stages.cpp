@@ -20,9 +20,10 @@ Stages::Stages(std::unique_ptr<ByteSource> bytes, const std::string& name, const
       outcome_{name} {}
 
 bool Stages::read(Chunk& chunk, std::span<char> buffer) {
-  const auto text = chunker_.next(buffer);
-  if (!text) return false;
-  chunk.scanned.text = *text;
+  auto next = chunker_.next(buffer);
+  if (!next) return false;
+  chunk.scanned.text = next->text;
+  chunk.fill = std::move(next->fill);
   chunk.error = chunker_.error();
   chunk.bytes_so_far = chunker_.bytes();
   chunk.is_last = chunker_.at_end() || refused_;
@@ -31,6 +32,13 @@ bool Stages::read(Chunk& chunk, std::span<char> buffer) {
 
 void Stages::scan(Chunk& chunk, unsigned threads) {
   constexpr unsigned fewest_that_wait_for_router = 4;
+  try {
+    if (chunk.fill) chunk.fill();
+  } catch (const Error& error) {
+    chunk.scanned.text = {};
+    chunk.error = error;
+    chunk.is_last = true;
+  }
   chunk.scanned.scan(lexicon().scanner(), threads >= fewest_that_wait_for_router);
 }
 
@@ -42,8 +50,8 @@ void Stages::route(Chunk& chunk) {
     chunk.segments = regions_.feed(chunk.scanned, chunk.is_last);
   } catch (const Error& refusal) {
     chunk.error = refusal;
-    refused_ = true;
   }
+  if (chunk.error) refused_ = true;
   chunk.parsed.resize(chunk.segments.size());
 }
 

@@ -20,6 +20,7 @@ namespace gpureport {
 
 /// A piece of the input, and what the stages have made of it so far.
 struct Chunk {
+  std::function<void()> fill;  ///< Reads its text, if that was only promised.
   ScannedChunk scanned;
   std::vector<Segment> segments;
   struct Parsed {

@@ -1,10 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 
 namespace gpureport {
+
+/// Text that is in its buffer once `fill`, if there is one, was called. Any thread may do that. It throws
+/// Error.
+struct PromisedText {
+  std::string_view text;
+  std::function<void()> fill;
+};
 
 class ByteSource {
  public:
@@ -16,6 +25,10 @@ class ByteSource {
   /// Fills the start of the buffer with what is ready, and returns how much. Zero means the end, or that a
   /// source which cannot wait has to be fed more. Throws Error.
   virtual std::size_t read(std::span<char> buffer) = 0;
+
+  /// Passes over whole lines that fit the buffer, and are not the last, so that several threads can read at
+  /// once. Nothing if the source cannot; then `read` gives them.
+  virtual std::optional<PromisedText> promise_lines(std::span<char> /*buffer*/) { return std::nullopt; }
 
   /// Whether it is known that nothing more will come.
   [[nodiscard]] virtual bool at_end() const = 0;

@@ -6,10 +6,14 @@
 
 namespace gpureport {
 
+std::span<char> Chunker::one_chunk_of(std::span<char> buffer) const {
+  return buffer.first(std::min(buffer.size(), std::max<std::size_t>(chunk_bytes_, 1)));
+}
+
 std::size_t Chunker::read(std::span<char> buffer) {
   std::size_t size = 0;
   try {
-    size = source_.read(buffer.first(std::min(buffer.size(), std::max<std::size_t>(chunk_bytes_, 1))));
+    size = source_.read(one_chunk_of(buffer));
     at_end_ = source_.at_end();
   } catch (const Error& error) {
     error_ = error;
@@ -20,9 +24,19 @@ std::size_t Chunker::read(std::span<char> buffer) {
   return size;
 }
 
-std::optional<std::string_view> Chunker::next(std::span<char> buffer) {
+std::optional<PromisedText> Chunker::promise(std::span<char> buffer, std::size_t filled) {
+  if (first_ || lines_end_in_cr_ || at_end_) return std::nullopt;
+  auto lines = source_.promise_lines(one_chunk_of(buffer.subspan(filled)));
+  if (!lines) return std::nullopt;
+  bytes_ += lines->text.size();
+  unfinished_line_.clear();
+  return PromisedText{{buffer.data(), filled + lines->text.size()}, std::move(lines->fill)};
+}
+
+std::optional<PromisedText> Chunker::next(std::span<char> buffer) {
   std::size_t size = waiting_in_buffer_ != 0 ? std::exchange(waiting_in_buffer_, 0)
                                              : unfinished_line_.copy(buffer.data(), buffer.size());
+  if (auto promised = promise(buffer, size)) return promised;
   const void* newline = nullptr;
   while (newline == nullptr && !at_end_ && size < buffer.size()) {
     const std::size_t more = read(buffer.subspan(size));
@@ -50,7 +64,7 @@ std::optional<std::string_view> Chunker::next(std::span<char> buffer) {
     if (last != std::string_view::npos) end = last + 1;
   }
   unfinished_line_ = text.substr(end);
-  return text.substr(0, end);
+  return PromisedText{text.substr(0, end)};
 }
 
 }  // namespace gpureport

@@ -19,7 +19,7 @@ class Chunker {
   /// The next chunk, in a buffer of `limits::line_bytes`. A longer line comes in pieces, which do not depend
   /// on how the source delivered it. Nothing if the source has to be fed more; then call again with that
   /// buffer.
-  std::optional<std::string_view> next(std::span<char> buffer);
+  std::optional<PromisedText> next(std::span<char> buffer);
 
   [[nodiscard]] bool at_end() const { return at_end_; }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
@@ -28,7 +28,9 @@ class Chunker {
   [[nodiscard]] const std::optional<Error>& error() const { return error_; }
 
  private:
+  [[nodiscard]] std::span<char> one_chunk_of(std::span<char> buffer) const;
   std::size_t read(std::span<char> buffer);
+  std::optional<PromisedText> promise(std::span<char> buffer, std::size_t filled);
 
   ByteSource& source_;
   std::size_t chunk_bytes_;

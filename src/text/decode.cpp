@@ -37,6 +37,10 @@ class PeekableSource : public ByteSource {
     return size;
   }
 
+  std::optional<PromisedText> promise_lines(std::span<char> buffer) override {
+    return unread_.empty() ? source_->promise_lines(buffer) : std::nullopt;
+  }
+
   [[nodiscard]] bool at_end() const override { return unread_.empty() && source_->at_end(); }
 
  private:
@@ -89,6 +93,10 @@ class Decoder : public ByteSource {
       recognise(*head);
     }
     return text_->read(buffer);
+  }
+
+  std::optional<PromisedText> promise_lines(std::span<char> buffer) override {
+    return text_ ? text_->promise_lines(buffer) : std::nullopt;
   }
 
   [[nodiscard]] bool at_end() const override { return text_ && text_->at_end(); }

@@ -320,6 +320,17 @@ TEST_CASE("a growing count of ECC errors is a change on a node that only its fil
   check_verdict(shell.run("gpureport diff old new"), 1, "1 changed");
 }
 
+TEST_CASE("a node of which there is only an error line has that error, and is not said to have no GPU") {
+  const Shell shell;
+  shell.write(
+      "log",
+      log_of("gpu[1-2]", capture("h100/deviceQuery.txt")) +
+          "gpu3: RuntimeError: CUDA error: no kernel image is available for execution on the device\n");
+  const Outcome outcome = shell.run("gpureport fleet log");
+  check_verdict(outcome, 1, "no kernel image");
+  CHECK_FALSE(outcome.out.contains("No GPU"));
+}
+
 TEST_CASE("a list without a count shows a lost GPU, in a diff, a drift and against a baseline") {
   const auto list = [](int gpus) {
     std::string text = "index, name, ecc.mode.current\n";

@@ -82,7 +82,8 @@ std::vector<Difference> flaws_of_node(const Machine& machine) {
     case Health::cut_off: return {flaw("truncated", "Cut off", "a part of its report is missing")};
     case Health::no_gpu: {
       std::vector<Difference> flaws = flaws_in_reports(machine);
-      flaws.insert(flaws.begin(), flaw("devices", "No GPU", "its output shows no GPU"));
+      // Error lines alone do not say that there is no GPU.
+      if (flaws.empty()) flaws.push_back(flaw("devices", "No GPU", "its output shows no GPU"));
       return flaws;
     }
     case Health::absent:

@@ -5,58 +5,55 @@ import { fileURLToPath } from "node:url";
 import { launch, pageUrl } from "./tests/chromium.js";
 
 const inputs = fileURLToPath(new URL("../build/bench/inputs/", import.meta.url));
-const rounds = 5;
+const rounds = 9;
 const browser = await launch();
 
-/** From the input's event until the answer is drawn, and the longest that nothing was. */
+/** From the input's event until the verdict is drawn, until all is, and the longest that nothing was. */
 function watch() {
   const answer = document.querySelector("#answer");
-  return new Promise((resolve) => {
-    const start = () => {
+  const drawn = () => new Promise((resolve) => scheduler.postTask(resolve, { priority: "user-blocking" }));
+  const figures = new Promise((resolve) => {
+    const start = async () => {
       const begin = performance.now();
-      let [last, longestPause] = [begin, 0];
-      const afterFrame = new MessageChannel();
-      const onFrame = () => {
+      let [verdict, last, longestPause] = [0, begin, 0];
+      for (let isAll = false; !isAll;) {
+        await new Promise(requestAnimationFrame);
+        const isAnswered = answer.dataset.state === "answered";
+        isAll = isAnswered && !document.body.classList.contains("verdict-first");
+        await drawn();
         longestPause = Math.max(longestPause, performance.now() - last);
         last = performance.now();
-        if (answer.dataset.state === "answered") afterFrame.port2.postMessage(null);
-        requestAnimationFrame(onFrame);
-      };
-      afterFrame.port1.onmessage = () => resolve([performance.now() - begin, longestPause]);
-      requestAnimationFrame(onFrame);
+        if (isAnswered) verdict ||= last - begin;
+      }
+      resolve([verdict, last - begin, longestPause]);
     };
-    addEventListener("input", start, { capture: true, once: true });
+    for (const type of ["paste", "change"]) addEventListener(type, start, { capture: true, once: true });
   });
+  return { figures };
 }
 
 async function time(name) {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ permissions: ["clipboard-write"] });
   await page.goto(pageUrl);
+  const isPaste = name.endsWith("paste.txt");
+  if (isPaste)
+    await page.evaluate((text) => navigator.clipboard.writeText(text), readFileSync(inputs + name, "utf8"));
   await page.waitForTimeout(1000); // As long as a person takes to paste.
-  const watching = page.evaluate(watch);
-  if (name.endsWith("paste.txt")) {
-    await page
-      .locator("textarea")
-      .first()
-      .evaluate(
-        (area, text) => {
-          area.value = text;
-          area.dispatchEvent(new Event("input"));
-        },
-        readFileSync(inputs + name, "utf8"),
-      );
+  const watching = await page.evaluateHandle(watch);
+  if (isPaste) {
+    await page.keyboard.press("Control+V");
   } else {
     await page
       .locator("input[type=file]")
       .first()
       .setInputFiles(inputs + name);
   }
-  const figures = await watching;
+  const figures = await watching.evaluate(({ figures }) => figures);
   await page.close();
   return figures;
 }
 
-console.log("| input | answer, ms | longest pause, ms |\n| --- | --- | --- |");
+console.log("| input | verdict, ms | whole page, ms | longest pause, ms |\n| --- | --- | --- | --- |");
 const all = [
   "bug-paste.txt",
   "paste.txt",
@@ -72,6 +69,6 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
   const runs = [];
   while (runs.length < rounds) runs.push(await time(name));
   const median = (column) => runs.map((run) => run[column]).sort((a, b) => a - b)[rounds >> 1];
-  console.log(`| ${name} | ${median(0).toFixed(0)} | ${median(1).toFixed(0)} |`);
+  console.log(`| ${name} | ${median(0).toFixed(0)} | ${median(1).toFixed(0)} | ${median(2).toFixed(0)} |`);
 }
 await browser.close();

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "compare/flaws.hpp"
 #include "compare/node_names.hpp"
 #include "explain/rules.hpp"
 #include "record/display.hpp"
@@ -30,9 +31,8 @@ std::string section(std::string_view kind, const std::string& html) {
   return html.empty() ? "" : formatted("<section class=\"{}\">{}</section>", kind, html);
 }
 
-std::string folded(std::string_view title, const std::string& html) {
-  return html.empty() ? ""
-                      : formatted("<details><summary>{}</summary>{}</details>", escape_html(title), html);
+std::string folded(std::string_view title, const std::string& html, std::string_view attributes = {}) {
+  return formatted("<details{}><summary>{}</summary>{}</details>", attributes, escape_html(title), html);
 }
 
 std::string rest_in_json(std::size_t count, std::string_view thing) {
@@ -62,6 +62,19 @@ std::pair<Document, bool> diff_of(const Machine& a, const Machine& b) {
   }
 }
 
+/// That says nothing of what the machine lacks beside another.
+bool finds_no_fault(const Finding& finding) {
+  const auto is_nowhere = [](const Source& place) { return place.first_line == 0; };
+  return finding.code == all_clear_code ||
+         (finding.code == cannot_tell_code && std::ranges::all_of(finding.places, is_nowhere));
+}
+
+bool has_only_repairs(const Drift& drift) {
+  return drift.gone.empty() && std::ranges::all_of(drift.changed, [](const Drift::Change& change) {
+           return std::ranges::all_of(change.differences, is_repaired);
+         });
+}
+
 }  // namespace
 
 Answer::Answer(Paste& first, Paste& second) : panes_{&first, &second} {
@@ -70,7 +83,7 @@ Answer::Answer(Paste& first, Paste& second) : panes_{&first, &second} {
     machines_.insert(machines_.end(), pane->machines().begin(), pane->machines().end());
   findings_ = explain(machines_);
   compare_all();
-  if (!machines_.empty() && !errors().empty() && verdict_of(findings_) == Verdict::no_problem) {
+  if (!machines_.empty() && !errors().empty() && verdict_of(findings_) != Verdict::problem) {
     findings_.insert(
         findings_.begin(),
         {.code = std::string(cannot_tell_code),
@@ -81,8 +94,6 @@ Answer::Answer(Paste& first, Paste& second) : panes_{&first, &second} {
 
 void Answer::compare_all() {
   if (machines_.size() < 2) return;
-  // An all-clear for each machine by itself must not stand above a difference between them.
-  const bool has_problem = verdict_of(findings_) == Verdict::problem;
   std::vector<Machine> nodes = panes_.front()->nodes();
   const std::vector<Machine> later = panes_.back()->nodes();
   if (are_one_fleet(nodes, later)) {
@@ -90,18 +101,26 @@ void Answer::compare_all() {
     overview_ = drift_document(found, page_style());
     findings_ = explain(panes_.back()->machines());  // The first pane's faults may be mended.
     leads_with_overview_ = true;
+    differ_ = !has_only_repairs(found);
   } else if (machines_.size() == 2) {
-    auto [document, differs] = diff_of(machines_.front(), machines_.back());
-    overview_ = std::move(document);
-    leads_with_overview_ = differs && !has_problem;
+    std::tie(overview_, differ_) = diff_of(machines_.front(), machines_.back());
   } else {
     nodes.append_range(later);
     machines_ = std::move(nodes);
     fleet_ = survey(machines_);
     overview_ = fleet_document(machines_, *fleet_, page_style());
-    add_spread_plots(overview_, machines_);
-    leads_with_overview_ = !fleet_->outliers.empty() && !has_problem;
+    differ_ = !fleet_->outliers.empty();
   }
+  if (!differ_) return;
+  std::erase_if(findings_, finds_no_fault);
+  if (verdict_of(findings_) != Verdict::problem) leads_with_overview_ = true;
+}
+
+/// Beside a difference, findings that are only background give no verdict.
+bool Answer::has_verdict_of_findings() const {
+  return !differ_ || std::ranges::any_of(findings_, [](const Finding& finding) {
+    return finding.severity != Severity::info || finding.code == cannot_tell_code;
+  });
 }
 
 std::vector<std::size_t> Answer::outliers_first() const {
@@ -127,11 +146,17 @@ std::string Answer::errors() const {
 }
 
 std::string Answer::findings_section() const {
-  return section("findings", to_html_part(answer_document(findings_, false), 2) +
-                                 folded("Background", to_html_part(answer_document(findings_, true), 3)));
+  const std::string background = to_html_part(answer_document(findings_, true), 3);
+  return section("findings",
+                 (has_verdict_of_findings() ? to_html_part(answer_document(findings_, false), 2) : "") +
+                     (background.empty() ? "" : folded("Background", background)));
 }
 
-std::string Answer::overview_section() const { return section("comparison", to_html_part(overview_, 2)); }
+std::string Answer::overview_section() const {
+  Document plots;
+  if (fleet_) add_spread_plots(plots, machines_);
+  return section("comparison", to_html_part(overview_, 2) + to_html_part(plots, 3));
+}
 
 std::string Answer::verdict() const {
   std::string html = errors();
@@ -149,9 +174,8 @@ std::string Answer::verdict() const {
 
 std::string Answer::card(std::size_t machine, const std::string& name) const {
   const Heading heading{name + (name.empty() ? "" : ": ") + describe(machines_[machine])};
-  return section(
-      "card", to_html_part({heading}, 2) + cards_of_reports(machines_[machine], false) +
-                  formatted("<details data-machine=\"{}\"><summary>Every fact</summary></details>", machine));
+  return section("card", to_html_part({heading}, 2) + cards_of_reports(machines_[machine], false) +
+                             folded("Every fact", {}, formatted(" data-machine=\"{}\"", machine)));
 }
 
 std::string Answer::json() const {
@@ -187,13 +211,17 @@ std::string Answer::compare(std::size_t a, std::size_t b) {
   return to_html_part(chosen_pair_, 3);
 }
 
+std::string Answer::reply() const {
+  std::array parts{has_verdict_of_findings() ? render(findings_, {.format = OutputFormat::markdown}) : "",
+                   to_markdown(overview_), to_markdown(chosen_pair_)};
+  if (leads_with_overview_) std::swap(parts[0], parts[1]);
+  std::string all;
+  for (const std::string& part : parts) all += all.empty() || part.empty() ? part : '\n' + part;
+  return all;
+}
+
 std::string Answer::written_as(OutputFormat format) const {
-  if (format == OutputFormat::markdown) {
-    std::string reply = render(findings_, {.format = format});
-    for (const Document* more : {&overview_, &chosen_pair_})
-      reply += more->empty() ? "" : '\n' + to_markdown(*more);
-    return reply;
-  }
+  if (format == OutputFormat::markdown) return reply();
   std::vector<Report> reports;
   for (const Paste* pane : panes_) {
     std::vector<Report> own = format == OutputFormat::csv ? each_gpu_once(pane->reports()) : pane->reports();

@@ -34,7 +34,9 @@ class Answer {
   [[nodiscard]] std::string overview_section() const;
   [[nodiscard]] std::string verdict() const;
   [[nodiscard]] std::string card(std::size_t machine, const std::string& name) const;
+  [[nodiscard]] std::string reply() const;
   void compare_all();
+  [[nodiscard]] bool has_verdict_of_findings() const;
   [[nodiscard]] std::vector<std::size_t> outliers_first() const;
 
   std::array<Paste*, 2> panes_;
@@ -43,6 +45,7 @@ class Answer {
   std::optional<Fleet> fleet_;
   Document overview_;  ///< Of the two machines, the fleet, or its drift.
   Document chosen_pair_;
+  bool differ_ = false;
   bool leads_with_overview_ = false;
 };
 

@@ -17,27 +17,34 @@ let latestReading = 0;
 
 function paneNumbered(index: number, name: string, title: string): Pane {
   return new Pane(name, title, {
-    changed: () => void read(),
+    changed: read,
+    isEmpty,
     isTaken: (file): boolean => panes.some((pane) => pane.has(file)),
     lines: (input, first, count) => parser.ask("lines", index, input, first, count),
   });
 }
 
+function isEmpty(): boolean {
+  return panes.every((pane) => pane.contents().inputs.length === 0);
+}
+
 async function read(): Promise<void> {
   const reading = ++latestReading;
   const contents = panes.map((pane) => pane.contents());
-  const isEmpty = contents.every(({ inputs }) => inputs.length === 0);
-  if (isEmpty) view.showEmpty();
-  else view.showWork();
-  try {
-    const answer = await parser.ask("read", contents);
-    if (reading !== latestReading || !answer || isEmpty) return;
-    view.showAnswer(answer);
-    await Promise.all(panes.map((pane) => pane.showMarks()));
-  } catch (error) {
+  const stop = (error: unknown): void => {
     if (reading !== latestReading) return;
     parser.restart();
     view.showStopped(error instanceof Error ? error.message : String(error));
+  };
+  if (isEmpty()) view.showEmpty();
+  else view.showWork();
+  try {
+    const answer = await parser.ask("read", contents);
+    if (reading !== latestReading || !answer || isEmpty()) return;
+    view.showAnswer(answer);
+    Promise.all(panes.map((pane) => pane.showMarks())).catch(stop);
+  } catch (error) {
+    stop(error);
   }
 }
 
@@ -64,16 +71,20 @@ function offerExamples(): void {
   }
 }
 
-/** A file that is dropped anywhere must not take the page's place. */
-function acceptDrops(): void {
+/** What is pasted or dropped outside the panes goes to the first. */
+function acceptInputAnywhere(): void {
+  const paneOf = (event: Event): Pane =>
+    panes.find((pane) => event.composedPath().includes(pane.element)) ?? panes[0];
+  addEventListener("paste", (event) => {
+    paneOf(event).takePaste(event);
+  });
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
   addEventListener("drop", (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    const target = panes.find((pane) => event.composedPath().includes(pane.element));
-    (target ?? panes[0]).addFiles(event.dataTransfer.files);
+    paneOf(event).addFiles(event.dataTransfer.files);
   });
 }
 
@@ -93,7 +104,7 @@ find(HTMLButtonElement, "#cancel").addEventListener("click", () => {
 find(HTMLButtonElement, "#again").addEventListener("click", () => void read());
 offerSecondPane();
 offerExamples();
-acceptDrops();
+acceptInputAnywhere();
 followCitations();
 panes[0].focus();
 void parser.ask("sample").then((html) => {

@@ -2,13 +2,17 @@
 import { announce, find } from "./dom";
 import type { Input, Lines, PaneInputs } from "./protocol";
 import { Sheet } from "./sheet";
+import { Undo } from "./undo";
+import { drawVerdictFirst } from "./verdict-first";
 
 /** A text area gets slow beyond this, so a longer paste is kept as a file. */
 const mostEditableCharacters = 200_000;
 const linesInWindow = 1000;
 
 export interface PaneHost {
-  changed(): void;
+  /** Settles once the answer is on the page. */
+  changed(): Promise<void>;
+  isEmpty(): boolean;
   isTaken(name: string): boolean;
   lines(input: number, first: number, count: number): Promise<Lines>;
 }
@@ -20,6 +24,7 @@ export class Pane {
   private readonly editor = new Sheet(find(HTMLElement, ".editor", this.element));
   private readonly viewer = new Sheet(find(HTMLElement, ".viewer", this.element));
   private readonly sources = find(HTMLSelectElement, ".sources", this.element);
+  private readonly undo = new Undo(this.editor.area);
   private files: Input[] = [];
   private version = 0;
   private windowStart = 1;
@@ -50,7 +55,7 @@ export class Pane {
   }
 
   contents(): PaneInputs {
-    const typed = this.editor.area.value;
+    const typed = this.editor.text();
     return {
       version: this.version,
       inputs: [...(typed.trim() ? [{ name: this.name, content: typed }] : []), ...this.files],
@@ -62,7 +67,7 @@ export class Pane {
   }
 
   focus(): void {
-    (this.chosenFile() ? this.viewer : this.editor).area.focus();
+    this.shownSheet().area.focus();
   }
 
   setText(text: string): void {
@@ -78,6 +83,22 @@ export class Pane {
       this.files.push({ name, content: file });
     }
     this.listSources(this.files.length);
+  }
+
+  takePaste(event: ClipboardEvent): void {
+    this.focus();
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    const fitsEditor = text !== "" && text.length <= mostEditableCharacters && !this.chosenFile();
+    // The browser's own paste lays out all the text before the reading can start.
+    if (fitsEditor && (this.editor.text() !== "" || !this.host.isEmpty())) return;
+    event.preventDefault();
+    if (fitsEditor) {
+      this.takeFirstPaste(text);
+      return;
+    }
+    if (text) this.removeSelection();
+    this.addFiles(text ? [new File([text], "pasted text")] : (event.clipboardData?.files ?? []));
+    this.focus();
   }
 
   /** Call it once the contents have been read. */
@@ -102,6 +123,10 @@ export class Pane {
     return this.files[this.sources.selectedIndex - 1];
   }
 
+  private shownSheet(): Sheet {
+    return this.chosenFile() ? this.viewer : this.editor;
+  }
+
   private onClick(selector: string, act: () => void): void {
     find(HTMLButtonElement, selector, this.element).addEventListener("click", act);
   }
@@ -115,35 +140,32 @@ export class Pane {
       this.addFiles(chooser.files ?? []);
       chooser.value = "";
     });
-    this.editor.area.addEventListener("input", () => {
-      this.noteChange();
+    this.editor.area.addEventListener("input", () => void this.noteChange());
+  }
+
+  private takeFirstPaste(text: string): void {
+    this.editor.hold(text);
+    drawVerdictFirst(this.noteChange(), () => {
+      this.editor.showAll();
     });
-    this.element.addEventListener("paste", (event) => {
-      const text = event.clipboardData?.getData("text/plain") ?? "";
-      const fitsEditor = event.target === this.editor.area && text.length <= mostEditableCharacters;
-      if (text && fitsEditor) return;
-      event.preventDefault();
-      if (text) this.removeSelection(event.target);
-      this.addFiles(text ? [new File([text], "pasted text")] : (event.clipboardData?.files ?? []));
-    });
+    this.editor.showStart();
   }
 
   /** A paste takes the place of what is selected. Of a file, that can only be all of it. */
-  private removeSelection(area: EventTarget | null): void {
-    const { value, selectionStart, selectionEnd } = (area === this.editor.area ? this.editor : this.viewer)
-      .area;
-    if (area === this.editor.area)
-      this.editor.setText(value.slice(0, selectionStart) + value.slice(selectionEnd));
-    if (area === this.viewer.area && selectionEnd - selectionStart === value.length) this.removeChosenFile();
+  private removeSelection(): void {
+    const { value, selectionStart, selectionEnd } = this.shownSheet().area;
+    if (!this.chosenFile()) this.editor.setText(value.slice(0, selectionStart) + value.slice(selectionEnd));
+    else if (selectionEnd - selectionStart === value.length) this.removeChosenFile();
   }
 
   private removeChosenFile(): void {
     this.files.splice(this.sources.selectedIndex - 1, 1);
   }
 
-  private noteChange(): void {
+  private noteChange(): Promise<void> {
+    this.undo.record(this.editor.text());
     ++this.version;
-    this.host.changed();
+    return this.host.changed();
   }
 
   private listSources(chosen: number): void {
@@ -155,7 +177,7 @@ export class Pane {
     this.viewer.setText("");
     this.windowStart = 1;
     this.showChosenSheet();
-    this.noteChange();
+    void this.noteChange();
   }
 
   private showChosenSheet(): void {

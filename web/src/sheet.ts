@@ -2,9 +2,12 @@
 import { create, find } from "./dom";
 import { markNames } from "./protocol";
 
+const mostLinesInView = 60;
+
 export class Sheet {
   readonly area: HTMLTextAreaElement;
   private readonly backdrop: HTMLElement;
+  private heldText: string | undefined;
   private firstLine = 1;
   private lineCount = 1;
   private marks = "";
@@ -26,11 +29,31 @@ export class Sheet {
 
   /** Its first line has that number. */
   setText(text: string, firstLine = 1): void {
+    this.heldText = undefined;
     this.area.value = text;
     this.area.setSelectionRange(0, 0);
     this.area.scrollTo(0, 0);
     this.firstLine = firstLine;
     this.forgetMarks();
+  }
+
+  text(): string {
+    return this.heldText ?? this.area.value;
+  }
+
+  /** Takes the text without the time that showing it takes. */
+  hold(text: string): void {
+    this.heldText = text.replaceAll(/\r\n?/g, "\n"); // As the text area will.
+    this.forgetMarks();
+  }
+
+  showStart(): void {
+    this.area.value = this.text().split("\n", mostLinesInView).join("\n");
+  }
+
+  showAll(): void {
+    if (this.heldText !== undefined) this.area.value = this.heldText;
+    this.heldText = undefined;
   }
 
   /** Takes a digit for each line. */
@@ -53,7 +76,7 @@ export class Sheet {
   }
 
   private forgetMarks(): void {
-    this.lineCount = this.area.value.split("\n").length;
+    this.lineCount = this.text().split("\n").length;
     this.chosenLine = 0;
     this.marks = "";
     // Drawing lays the text out, and the worker should be at work by then.

@@ -82,6 +82,66 @@ pageTest("more machines give the fleet, and any two can be compared", async (pag
   await assertShows(page, "#pair", /350 W\s+250 W/);
 });
 
+pageTest("keys that follow a first paste at once find all of its text", async (page) => {
+  const text = capture("h100/nvidia-smi-q.txt");
+  await page.evaluate((content) => navigator.clipboard.writeText(content), text.replaceAll("\n", "\r\n"));
+  await page.keyboard.press("Control+V");
+  await page.keyboard.type("thanks");
+  assert.equal(
+    await page.getByRole("textbox", { name: "Your text", exact: true }).inputValue(),
+    `${text}thanks`,
+  );
+});
+
+pageTest("a paste is taken wherever the focus is", async (page) => {
+  await paste(page, h100);
+  await page.locator(".findings h2").click();
+  await page.evaluate((content) => navigator.clipboard.writeText(content), h200);
+  await page.keyboard.press("Control+V");
+  await page.locator(".comparison").waitFor();
+  assert.equal(await page.getByRole("textbox", { name: "Your text", exact: true }).inputValue(), h100 + h200);
+});
+
+pageTest("a paste and Clear can be undone and done again", async (page) => {
+  const area = page.getByRole("textbox", { name: "Your text", exact: true });
+  await area.pressSequentially("x");
+  await area.press("Backspace");
+  await paste(page, h100);
+  await page.getByRole("button", { name: "Clear" }).click();
+  for (const [keys, text] of [
+    ["Control+Z", h100],
+    ["Control+Z", ""],
+    ["Control+Shift+Z", h100],
+  ]) {
+    await page.keyboard.press(keys);
+    assert.equal(await area.inputValue(), text);
+  }
+  await answered(page);
+  await assertShows(page, ".card", /H100/);
+});
+
+pageTest("machines that differ get no all-clear, on the page or in the reply", async (page) => {
+  await paste(page, h100 + h200);
+  await assertShows(page, "#verdict", /^Different/);
+  assert.doesNotMatch(await page.locator("#verdict").textContent(), /No problem|ran to its end/);
+  assert.match(await copied(page, "Copy reply as Markdown"), /^\W*Different(?![^]*ran to its end)/);
+});
+
+pageTest("a node that lacks a GPU is not called faultless above the fleet's verdict", async (page) => {
+  const list = (host, gpus) =>
+    [
+      "index, name, ecc.mode.current",
+      ...Array.from({ length: gpus }, (_, gpu) => `${gpu}, NVIDIA L40S, Enabled`),
+    ]
+      .map((line) => `${host}: ${line}\n`)
+      .join("");
+  const failure = "gpu04: Failed to initialize NVML: Driver/library version mismatch\n";
+  await paste(page, list("gpu01", 4) + list("gpu02", 4) + list("gpu03", 3) + failure);
+  await assertShows(page, ".comparison", /^2 of 4 machines need attention/);
+  await assertShows(page, ".findings", /gpu04/);
+  assert.doesNotMatch(await page.locator(".findings").innerText(), /gpu03/);
+});
+
 pageTest("a card lists every fact of its own machine once it is opened", async (page) => {
   await paste(page, h100 + h200);
   const card = page.locator(".card").nth(1);

@@ -72,16 +72,13 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
   };
 }
 
-let hasInput = false;
-
-/** The browser compiles a function when it first runs, and well only once it has run often. */
+/** The browser compiles a function when it first runs, which takes far longer than reading a paste. */
 async function warmUp(jobs: Pick<Jobs, "read">, content: string, round: number): Promise<string> {
   const answer = await jobs.read([{ version: -1 - round, inputs: [{ name: "warm-up", content }] }]);
   return answer ? answer.verdict + answer.cards : "";
 }
 
 async function start(): Promise<Jobs> {
-  const idleRounds = 6;
   const jobs = jobsOf(await Core.load());
   const wrappedAndNumbered = (deviceQuery + bandwidthTest)
     .replace(/.{60}/g, "$&\n")
@@ -89,22 +86,15 @@ async function start(): Promise<Jobs> {
     .map((line, index) => `${index + 1} ${line}`)
     .join("\n");
   const texts = [...Object.values(examples), deviceQuery, fullQuery, forumThread, wrappedAndNumbered];
-  const all = texts.join("\n");
-  let round = 0;
-  for (const text of texts) await warmUp(jobs, text, round++);
-  const sample = await warmUp(jobs, all, round++);
-  const goOn = (): void => {
-    if (!hasInput && round <= texts.length + idleRounds)
-      void warmUp(jobs, all, round++).then(() => setTimeout(goOn));
-  };
-  setTimeout(goOn);
+  let sample = "";
+  for (const [round, text] of [...texts, texts.join("\n")].entries())
+    sample = await warmUp(jobs, text, round);
   return { ...jobs, sample: () => sample };
 }
 
 const started = start();
 
 self.onmessage = async ({ data: request }: MessageEvent<Request>): Promise<void> => {
-  hasInput ||= request.job === "read";
   try {
     const job = (await started)[request.job] as (...values: Request["arguments"]) => unknown;
     reply({ id: request.id, result: await job(...request.arguments) });

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { launch, pageUrl } from "./tests/chromium.js";
 
 const inputs = fileURLToPath(new URL("../build/bench/inputs/", import.meta.url));
-const rounds = 9;
+const rounds = 7;
 const browser = await launch();
 
 /** From the input's event until the verdict is drawn, until all is, and the longest that nothing was. */
@@ -19,7 +19,7 @@ function watch() {
       for (let isAll = false; !isAll;) {
         await new Promise(requestAnimationFrame);
         const isAnswered = answer.dataset.state === "answered";
-        isAll = isAnswered && !document.body.classList.contains("verdict-first");
+        isAll = isAnswered && answer.ariaBusy === "false";
         await drawn();
         longestPause = Math.max(longestPause, performance.now() - last);
         last = performance.now();

@@ -98,17 +98,16 @@ void Answer::compare_all() {
   const std::vector<Machine> later = panes_.back()->nodes();
   if (are_one_fleet(nodes, later)) {
     const Drift found = drift(nodes, later);
-    overview_ = drift_document(found, page_style());
+    changes_ = drift_document(found, page_style());
     findings_ = explain(panes_.back()->machines());  // The first pane's faults may be mended.
     leads_with_overview_ = true;
     differ_ = !has_only_repairs(found);
   } else if (machines_.size() == 2) {
-    std::tie(overview_, differ_) = diff_of(machines_.front(), machines_.back());
+    std::tie(changes_, differ_) = diff_of(machines_.front(), machines_.back());
   } else {
     nodes.append_range(later);
     machines_ = std::move(nodes);
     fleet_ = survey(machines_);
-    overview_ = fleet_document(machines_, *fleet_, page_style());
     differ_ = !fleet_->outliers.empty();
   }
   if (!differ_) return;
@@ -152,24 +151,24 @@ std::string Answer::findings_section() const {
                      (background.empty() ? "" : folded("Background", background)));
 }
 
+Document Answer::overview() const {
+  return fleet_ ? fleet_document(machines_, *fleet_, page_style()) : changes_;
+}
+
 std::string Answer::overview_section() const {
   Document plots;
   if (fleet_) add_spread_plots(plots, machines_);
-  return section("comparison", to_html_part(overview_, 2) + to_html_part(plots, 3));
+  return section("comparison", to_html_part(overview(), 2) + to_html_part(plots, 3));
 }
 
-std::string Answer::verdict() const {
-  std::string html = errors();
-  if (!machines_.empty()) {
-    html += leads_with_overview_ ? overview_section() + findings_section()
-                                 : findings_section() + overview_section();
-  } else if (html.empty()) {
-    Document nothing{Heading{"Cannot tell", Tone::warning},
-                     Paragraph{sentence(no_report_message("this text"))}};
-    nothing.push_back(reply_document({}, {}).back());
-    html = section("findings", to_html_part(nothing, 2));
-  }
-  return html;
+std::string Answer::lead() const {
+  const std::string html = errors();
+  if (!machines_.empty()) return html + (leads_with_overview_ ? overview_section() : findings_section());
+  if (!html.empty()) return html;
+  Document nothing{Heading{"Cannot tell", Tone::warning},
+                   Paragraph{sentence(no_report_message("this text"))}};
+  nothing.push_back(reply_document({}, {}).back());
+  return section("findings", to_html_part(nothing, 2));
 }
 
 std::string Answer::card(std::size_t machine, const std::string& name) const {
@@ -178,7 +177,7 @@ std::string Answer::card(std::size_t machine, const std::string& name) const {
                              folded("Every fact", {}, formatted(" data-machine=\"{}\"", machine)));
 }
 
-std::string Answer::json() const {
+std::string Answer::details() const {
   const std::vector<std::string> names = names_of(machines_);
   std::vector<std::size_t> order = outliers_first();
   std::string cards;
@@ -189,7 +188,7 @@ std::string Answer::json() const {
   std::string out;
   JsonWriter json(out, JsonWriter::Layout::one_line);
   json.object([&] {
-    json.key("verdict").value(verdict());
+    json.key("second").value(leads_with_overview_ ? findings_section() : overview_section());
     json.key("cards").value(cards + rest_in_json(machines_.size(), "machine"));
     json.key("hasRecords").value(!machines_.empty());
     json.key("choices").array(order, [&](std::size_t index) {
@@ -213,7 +212,7 @@ std::string Answer::compare(std::size_t a, std::size_t b) {
 
 std::string Answer::reply() const {
   std::array parts{has_verdict_of_findings() ? render(findings_, {.format = OutputFormat::markdown}) : "",
-                   to_markdown(overview_), to_markdown(chosen_pair_)};
+                   to_markdown(overview()), to_markdown(chosen_pair_)};
   if (leads_with_overview_) std::swap(parts[0], parts[1]);
   std::string all;
   for (const std::string& part : parts) all += all.empty() || part.empty() ? part : '\n' + part;

@@ -1,7 +1,7 @@
 // The right side of the page: the answer, and what can be done with it.
 import { announce, create, find } from "./dom";
 import type { Parser } from "./parser";
-import type { Answer, Format } from "./protocol";
+import type { Details, Format } from "./protocol";
 
 /** A quick reading shows no progress, so that typing does not flicker. */
 const quietMilliseconds = 150;
@@ -33,7 +33,7 @@ export class AnswerView {
   }
 
   showWork(): void {
-    if (this.element.ariaBusy === "true") return;
+    if (this.timer !== 0) return;
     this.element.ariaBusy = "true";
     this.progress.value = 0;
     this.timer = setTimeout(() => {
@@ -60,8 +60,25 @@ export class AnswerView {
     stage.remove();
   }
 
-  showAnswer(answer: Answer): void {
-    find(HTMLElement, "#verdict").innerHTML = answer.verdict;
+  /** Where no answer stands yet, the first section is drawn before the rest is made. */
+  async showLead(lead: string): Promise<void> {
+    if (this.element.dataset.state === "answered") return;
+    this.fillSections(lead, { second: "", cards: "", hasRecords: true, choices: [] });
+    this.stopTimer();
+    this.element.dataset.state = "answered";
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  }
+
+  showAnswer(lead: string, details: Details): void {
+    this.fillSections(lead, details);
+    this.enter("answered");
+    announce(
+      [...this.element.querySelectorAll("#verdict h2")].map((heading) => heading.textContent).join(". "),
+    );
+  }
+
+  private fillSections(lead: string, answer: Details): void {
+    find(HTMLElement, "#verdict").innerHTML = lead + answer.second;
     find(HTMLElement, "#cards").innerHTML = answer.cards;
     find(HTMLElement, "#pair").replaceChildren();
     find(HTMLElement, "#chooser").hidden = answer.choices.length === 0;
@@ -72,14 +89,15 @@ export class AnswerView {
       );
     for (const button of this.element.querySelectorAll<HTMLButtonElement>(".records"))
       button.disabled = !answer.hasRecords;
-    this.enter("answered");
-    announce(
-      [...this.element.querySelectorAll("#verdict h2")].map((heading) => heading.textContent).join(". "),
-    );
+  }
+
+  private stopTimer(): void {
+    clearTimeout(this.timer);
+    this.timer = 0;
   }
 
   private enter(state: State): void {
-    clearTimeout(this.timer);
+    this.stopTimer();
     this.element.ariaBusy = "false";
     this.element.dataset.state = state;
     announce("");

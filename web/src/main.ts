@@ -17,7 +17,7 @@ let latestReading = 0;
 
 function paneNumbered(index: number, name: string, title: string): Pane {
   return new Pane(name, title, {
-    changed: read,
+    changed: () => void read(),
     isEmpty,
     isTaken: (file): boolean => panes.some((pane) => pane.has(file)),
     lines: (input, first, count) => parser.ask("lines", index, input, first, count),
@@ -31,20 +31,23 @@ function isEmpty(): boolean {
 async function read(): Promise<void> {
   const reading = ++latestReading;
   const contents = panes.map((pane) => pane.contents());
-  const stop = (error: unknown): void => {
-    if (reading !== latestReading) return;
-    parser.restart();
-    view.showStopped(error instanceof Error ? error.message : String(error));
-  };
+  const isCurrent = (): boolean => reading === latestReading;
   if (isEmpty()) view.showEmpty();
   else view.showWork();
   try {
-    const answer = await parser.ask("read", contents);
-    if (reading !== latestReading || !answer || isEmpty()) return;
-    view.showAnswer(answer);
-    Promise.all(panes.map((pane) => pane.showMarks())).catch(stop);
+    const lead = await parser.ask("read", contents);
+    if (!isCurrent() || lead === null || isEmpty()) return;
+    await view.showLead(lead);
+    if (!isCurrent()) return;
+    const details = await parser.ask("details");
+    if (!isCurrent()) return;
+    for (const pane of panes) pane.showAllText();
+    view.showAnswer(lead, details);
+    await Promise.all(panes.map((pane) => pane.showMarks()));
   } catch (error) {
-    stop(error);
+    if (!isCurrent()) return;
+    parser.restart();
+    view.showStopped(error instanceof Error ? error.message : String(error));
   }
 }
 

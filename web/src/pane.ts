@@ -3,15 +3,13 @@ import { announce, find } from "./dom";
 import type { Input, Lines, PaneInputs } from "./protocol";
 import { Sheet } from "./sheet";
 import { Undo } from "./undo";
-import { drawVerdictFirst } from "./verdict-first";
 
 /** A text area gets slow beyond this, so a longer paste is kept as a file. */
 const mostEditableCharacters = 200_000;
 const linesInWindow = 1000;
 
 export interface PaneHost {
-  /** Settles once the answer is on the page. */
-  changed(): Promise<void>;
+  changed(): void;
   isEmpty(): boolean;
   isTaken(name: string): boolean;
   lines(input: number, first: number, count: number): Promise<Lines>;
@@ -101,6 +99,10 @@ export class Pane {
     this.focus();
   }
 
+  showAllText(): void {
+    this.editor.showAll();
+  }
+
   /** Call it once the contents have been read. */
   async showMarks(): Promise<void> {
     const { version, inputs } = this.contents();
@@ -140,14 +142,14 @@ export class Pane {
       this.addFiles(chooser.files ?? []);
       chooser.value = "";
     });
-    this.editor.area.addEventListener("input", () => void this.noteChange());
+    this.editor.area.addEventListener("input", () => {
+      this.noteChange();
+    });
   }
 
   private takeFirstPaste(text: string): void {
     this.editor.hold(text);
-    drawVerdictFirst(this.noteChange(), () => {
-      this.editor.showAll();
-    });
+    this.noteChange();
     this.editor.showStart();
   }
 
@@ -162,10 +164,10 @@ export class Pane {
     this.files.splice(this.sources.selectedIndex - 1, 1);
   }
 
-  private noteChange(): Promise<void> {
+  private noteChange(): void {
     this.undo.record(this.editor.text());
     ++this.version;
-    return this.host.changed();
+    this.host.changed();
   }
 
   private listSources(chosen: number): void {
@@ -177,7 +179,7 @@ export class Pane {
     this.viewer.setText("");
     this.windowStart = 1;
     this.showChosenSheet();
-    void this.noteChange();
+    this.noteChange();
   }
 
   private showChosenSheet(): void {

@@ -11,9 +11,9 @@ export interface PaneInputs {
   inputs: Input[];
 }
 
-export interface Answer {
-  /** HTML from the core, which escapes all that came from the input. */
-  verdict: string;
+/** All of an answer but its first section. The HTML is the core's, which escapes all that came from the input. */
+export interface Details {
+  second: string;
   cards: string;
   hasRecords: boolean;
   choices: { index: number; name: string }[];
@@ -34,8 +34,9 @@ export const formats = { json: 1, csv: 3, markdown: 4, text: 5 } as const;
 export type Format = keyof typeof formats;
 
 export interface Jobs {
-  /** Null if a later reading has taken its place. */
-  read: (panes: PaneInputs[]) => Promise<Answer | null>;
+  /** The HTML of the answer's first section. Null if a later reading has taken its place. */
+  read: (panes: PaneInputs[]) => Promise<string | null>;
+  details: () => Details;
   /** HTML for a machine of the latest answer. */
   everyFact: (machine: number) => string;
   /** The HTML of a usual answer. */

@@ -3,6 +3,7 @@ import { create, find } from "./dom";
 import { markNames } from "./protocol";
 
 const mostLinesInView = 60;
+const longestHoldMilliseconds = 150;
 
 export class Sheet {
   readonly area: HTMLTextAreaElement;
@@ -22,6 +23,8 @@ export class Sheet {
     this.area.addEventListener("input", () => {
       this.forgetMarks();
     });
+    for (const type of ["keydown", "pointerdown", "paste", "beforeinput"])
+      addEventListener(type, this.showAll.bind(this), { capture: true });
     new ResizeObserver(() => {
       this.draw();
     }).observe(element);
@@ -41,9 +44,12 @@ export class Sheet {
     return this.heldText ?? this.area.value;
   }
 
-  /** Takes the text without the time that showing it takes. */
+  /** Takes a text without the time that its layout takes, until `showAll` or for a moment at most. */
   hold(text: string): void {
     this.heldText = text.replaceAll(/\r\n?/g, "\n"); // As the text area will.
+    setTimeout(() => {
+      this.showAll();
+    }, longestHoldMilliseconds);
     this.forgetMarks();
   }
 

@@ -5,7 +5,7 @@ import fullQuery from "../../../testdata/captures/h100/nvidia-smi-q.txt";
 import forumThread from "../../../testdata/damage/forum-thread.txt";
 import { examples } from "../examples";
 import {
-  type Answer,
+  type Details,
   formats,
   type Input,
   type Jobs,
@@ -35,7 +35,7 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
   const loadedVersions = new Map<number, number>();
   let latestReading = 0;
 
-  async function read(panes: PaneInputs[]): Promise<Answer | null> {
+  async function read(panes: PaneInputs[]): Promise<string | null> {
     const reading = ++latestReading;
     const changed = [...panes.entries()].filter(
       ([pane, { version }]) => loadedVersions.get(pane) !== version,
@@ -59,11 +59,12 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
       }
       loadedVersions.set(pane, version);
     }
-    return JSON.parse(core.text((calls) => calls.answer())) as Answer;
+    return core.text((calls) => calls.answer());
   }
 
   return {
     read,
+    details: () => JSON.parse(core.text((calls) => calls.details())) as Details,
     everyFact: (machine) => core.text((calls) => calls.everyFact(machine)),
     lines: (pane, input, first, count) =>
       JSON.parse(core.text((calls) => calls.lines(pane, input, first, count))) as Lines,
@@ -73,9 +74,10 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
 }
 
 /** The browser compiles a function when it first runs, which takes far longer than reading a paste. */
-async function warmUp(jobs: Pick<Jobs, "read">, content: string, round: number): Promise<string> {
-  const answer = await jobs.read([{ version: -1 - round, inputs: [{ name: "warm-up", content }] }]);
-  return answer ? answer.verdict + answer.cards : "";
+async function warmUp(jobs: Omit<Jobs, "sample">, content: string, round: number): Promise<string> {
+  const lead = await jobs.read([{ version: -1 - round, inputs: [{ name: "warm-up", content }] }]);
+  const { second, cards } = jobs.details();
+  return [lead, second, cards].join("");
 }
 
 async function start(): Promise<Jobs> {

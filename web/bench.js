@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { launch, pageUrl } from "./tests/chromium.js";
 
 const inputs = fileURLToPath(new URL("../build/bench/inputs/", import.meta.url));
-const rounds = 7;
+const rounds = 5;
 const browser = await launch();
 
 /** From the input's event until the verdict is drawn, until all is, and the longest that nothing was. */

@@ -18,25 +18,21 @@ let latestReading = 0;
 function paneNumbered(index: number, name: string, title: string): Pane {
   return new Pane(name, title, {
     changed: () => void read(),
-    isEmpty,
     isTaken: (file): boolean => panes.some((pane) => pane.has(file)),
     lines: (input, first, count) => parser.ask("lines", index, input, first, count),
   });
-}
-
-function isEmpty(): boolean {
-  return panes.every((pane) => pane.contents().inputs.length === 0);
 }
 
 async function read(): Promise<void> {
   const reading = ++latestReading;
   const contents = panes.map((pane) => pane.contents());
   const isCurrent = (): boolean => reading === latestReading;
-  if (isEmpty()) view.showEmpty();
+  const isEmpty = contents.every(({ inputs }) => inputs.length === 0);
+  if (isEmpty) view.showEmpty();
   else view.showWork();
   try {
     const lead = await parser.ask("read", contents);
-    if (!isCurrent() || lead === null || isEmpty()) return;
+    if (!isCurrent() || lead === null || isEmpty) return;
     await view.showLead(lead);
     if (!isCurrent()) return;
     const details = await parser.ask("details");

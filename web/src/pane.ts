@@ -10,7 +10,6 @@ const linesInWindow = 1000;
 
 export interface PaneHost {
   changed(): void;
-  isEmpty(): boolean;
   isTaken(name: string): boolean;
   lines(input: number, first: number, count: number): Promise<Lines>;
 }
@@ -88,7 +87,7 @@ export class Pane {
     const text = event.clipboardData?.getData("text/plain") ?? "";
     const fitsEditor = text !== "" && text.length <= mostEditableCharacters && !this.chosenFile();
     // The browser's own paste lays out all the text before the reading can start.
-    if (fitsEditor && (this.editor.text() !== "" || !this.host.isEmpty())) return;
+    if (fitsEditor && this.editor.text() !== "") return;
     event.preventDefault();
     if (fitsEditor) {
       this.takeFirstPaste(text);

@@ -162,7 +162,7 @@ std::string Answer::overview_section() const {
 }
 
 std::string Answer::lead() const {
-  const std::string html = errors();
+  std::string html = errors();
   if (!machines_.empty()) return html + (leads_with_overview_ ? overview_section() : findings_section());
   if (!html.empty()) return html;
   Document nothing{Heading{"Cannot tell", Tone::warning},

@@ -2,10 +2,13 @@
 #include <atomic>
 #include <stdexcept>
 
+#include "formats/formats.hpp"
 #include "input/pipeline.hpp"
+#include "record/limits.hpp"
 #include "support/checks.hpp"
 #include "support/damage.hpp"
 #include "support/shell.hpp"
+#include "text/regions.hpp"
 
 namespace gpureport::testing::threads_test {
 namespace {
@@ -51,6 +54,32 @@ TEST_CASE("scanning or not, any chunk size and any thread count give the same by
       }
     }
   }
+}
+
+TEST_CASE("lines that are routed before their turn give the same reports, whatever stands around them") {
+  const std::string whole = capture("h100/deviceQuery.txt");
+  Random random(6);
+  std::string log;
+  while (log.size() <= limits::mebibyte) log += whole;  // The first lines always wait for their turn.
+  for (int part = 0; part < 40; ++part)
+    log += whole + whole + randomly_damaged(machine_sample(random, random.pick(dialects)).text, random).text +
+           '\n';
+  log += whole + whole + "gpu07: bash: deviceQuery: command not found\n" + whole + whole;
+  log += messy_log(7, 2) + whole + whole + whole;
+  const std::vector<Report> reports = parse(log, "-", {.fold = false, .threads = 1});
+  for (const std::size_t chunk_bytes : {9'000U, 40'000U})
+    CHECK(parse(log, "-", {.fold = false, .threads = 4, .chunk_bytes = chunk_bytes}) == reports);
+}
+
+TEST_CASE("whole reports are routed before their turn, up to the first host") {
+  const auto routed_ahead = [](std::string_view text) {
+    ScannedChunk chunk{.text = text};
+    chunk.scan(lexicon().scanner(), true);
+    return Regions::route_ahead(chunk, lexicon()).segments.size();
+  };
+  const std::string whole = capture("h100/deviceQuery.txt");
+  CHECK(routed_ahead(whole + whole + whole) == 2);
+  CHECK(routed_ahead(whole + whole + "==> gpu07.txt <==\n" + whole) == 1);
 }
 
 TEST_CASE("threads that read a file side by side give the same reports, with lines of any length") {

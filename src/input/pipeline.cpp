@@ -11,7 +11,7 @@
 namespace gpureport {
 
 unsigned thread_count(unsigned wanted) {
-  // The ordered steps are the bottleneck long before this, and each thread costs memory.
+  // More gain a third at most, and the machine has other work.
   constexpr unsigned most_by_default = 8;
   if (wanted != 0) return wanted;
   // A job or a container may have few of the machine's cores. The call fails only past 1,024 of them.

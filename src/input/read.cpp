@@ -41,7 +41,7 @@ FileOutcome parse_on_threads(std::unique_ptr<ByteSource> bytes, const std::strin
       stages.read(chunk, *buffer);
       if (chunk.is_last) batch.set_last();
     });
-    Stages::scan(chunk, threads);
+    stages.scan(chunk, threads);
     batch.in_order([&] { stages.route(chunk); });
     parse_segments(stages, chunk, threads);
     batch.in_order([&] { stages.collect(chunk); });

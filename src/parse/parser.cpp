@@ -21,7 +21,7 @@ struct Parser::State {
 
   void parse_what_was_fed() {
     while (!chunk.is_last && stages.read(chunk, buffer)) {
-      Stages::scan(chunk);
+      stages.scan(chunk);
       stages.route(chunk);
       stages.parse(chunk);
       stages.collect(chunk);

@@ -30,7 +30,7 @@ bool Stages::read(Chunk& chunk, std::span<char> buffer) {
   return true;
 }
 
-void Stages::scan(Chunk& chunk, unsigned threads) {
+void Stages::scan(Chunk& chunk, unsigned threads) const {
   constexpr unsigned fewest_that_wait_for_router = 4;
   try {
     if (chunk.fill) chunk.fill();
@@ -40,6 +40,8 @@ void Stages::scan(Chunk& chunk, unsigned threads) {
     chunk.is_last = true;
   }
   chunk.scanned.scan(lexicon().scanner(), threads >= fewest_that_wait_for_router);
+  if (!chunk.scanned.prepared.empty() && !has_hosts_)
+    chunk.ahead = Regions::route_ahead(chunk.scanned, lexicon());
 }
 
 void Stages::route(Chunk& chunk) {
@@ -47,7 +49,8 @@ void Stages::route(Chunk& chunk) {
   chunk.parsed.clear();
   if (refused_) return;
   try {
-    chunk.segments = regions_.feed(chunk.scanned, chunk.is_last);
+    chunk.segments = regions_.feed(chunk.scanned, std::exchange(chunk.ahead, {}), chunk.is_last);
+    has_hosts_ = regions_.has_hosts();
   } catch (const Error& refusal) {
     chunk.error = refusal;
   }

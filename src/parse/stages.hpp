@@ -22,6 +22,7 @@ namespace gpureport {
 struct Chunk {
   std::function<void()> fill;  ///< Reads its text, if that was only promised.
   ScannedChunk scanned;
+  RoutedAhead ahead;
   std::vector<Segment> segments;
   struct Parsed {
     ParsedSegment segment;
@@ -42,7 +43,7 @@ class Stages {
 
   /// False if the source has to be fed more. The chunk's text stays in the buffer, of `limits::line_bytes`.
   bool read(Chunk& chunk, std::span<char> buffer);
-  static void scan(Chunk& chunk, unsigned threads = 1);
+  void scan(Chunk& chunk, unsigned threads = 1) const;
   void route(Chunk& chunk);
   void parse(Chunk& chunk) const { parse(chunk, chunk.segments); }
   void parse(Chunk& chunk, std::span<Segment> some) const;
@@ -63,6 +64,7 @@ class Stages {
   Chunker chunker_;
   Regions regions_;
   std::atomic<bool> refused_ = false;
+  std::atomic<bool> has_hosts_ = false;  ///< For the threads that may not look at `regions_`.
   HostTracker hosts_;
   Fold fold_;
   FileOutcome outcome_;

@@ -72,6 +72,7 @@ class HostVote {
   /// The same for a table's row, which counts only under a labelled line with its own prefix.
   bool count_row(const Tag& tag);
   void reset();
+  [[nodiscard]] bool empty() const { return lines_ == 0; }
 
  private:
   [[nodiscard]] bool is_won() const {
@@ -106,6 +107,7 @@ class HostDetector {
   std::size_t undecided_from = 0;  ///< The plain stream's lines from here on may turn out to be hosts'.
 
   [[nodiscard]] bool prefixes_name_hosts() const { return accepted_; }
+  [[nodiscard]] bool is_at_rest() const { return vote_.empty() && undecided_from == 0 && styles.none(); }
 
   /// Counts a labelled line. True once there is enough evidence to accept.
   bool vote(const Tag& tag, bool is_list_entry) { return vote_.count(tag, is_list_entry); }

@@ -22,6 +22,9 @@ class Headings {
   /// launcher's. Returns the lines from the first such title on, which are to be routed again.
   [[nodiscard]] Page take_back_bare_titles(const InputLine& label, std::size_t first_undecided);
   [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] bool is_at_rest() const {
+    return count_ == 0 && !doubtful_title_line_ && !takes_bare_titles_ && !counts_gpus_;
+  }
 
  private:
   /// A file that `tail` shows may hold a whole terminal session. Then its first line is a prompt.

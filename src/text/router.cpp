@@ -271,6 +271,11 @@ void Router::route_again(const Segment& mixed) {
   previous_.ended = ended;
 }
 
+bool Router::is_at_rest() const {
+  return plain_.is_at_rest() && !has_hosts() && headings_.is_at_rest() && detector_.is_at_rest() &&
+         turns_.is_at_rest() && previous_.ended && !previous_.was_json_string;
+}
+
 void Router::cut_hosts_silent_since(std::uint64_t line) {
   hosts_.cut_silent_since(line, segments_);
   previous_.stream = nullptr;

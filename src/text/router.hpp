@@ -27,6 +27,12 @@ class Router {
   /// Whether several hosts have written, so that any line may be that of one more.
   [[nodiscard]] bool has_several_hosts() const { return hosts_.opened() + headings_.count() > 1; }
 
+  [[nodiscard]] bool has_hosts() const { return hosts_.opened() + headings_.count() != 0; }
+  Strays& strays() { return strays_; }
+
+  /// Whether it will route all further lines as a new router would. Strays bear only on `finish`.
+  [[nodiscard]] bool is_at_rest() const;
+
   /// Ends all streams, before text is skipped.
   void cut_all();
 

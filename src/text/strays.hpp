@@ -15,6 +15,14 @@ class Strays {
  public:
   void add(const Tag& tag, const InputLine& line);
 
+  /// Adds those of later lines. Only if there is room is that the same as adding each line.
+  void add(Strays later);
+  [[nodiscard]] bool has_room_for(const Strays& later) const;
+
+  void for_each_place(const auto& change) {
+    for (auto& [key, stray] : by_name_) change(stray.place);
+  }
+
   /// Adds a segment for each name that may be a host's.
   void finish(const HostDetector& detector, std::vector<Segment>& out);
 

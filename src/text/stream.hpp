@@ -59,6 +59,9 @@ class Stream {
   [[nodiscard]] bool in_record() const { return json_ != nullptr; }
   [[nodiscard]] bool in_report() const { return anchored_ || in_record(); }
   [[nodiscard]] bool empty() const { return page_.lines.empty() && !in_record(); }
+  [[nodiscard]] bool is_at_rest() const {
+    return empty() && unanchored_lines_ == 0 && echoes_ == 0 && process_.empty();
+  }
 
  private:
   [[nodiscard]] bool must_cut_before(const InputLine& line) const;

@@ -34,6 +34,7 @@ class Turns {
 
   [[nodiscard]] bool has_new_segments() const { return checked_ != segments_.size(); }
   [[nodiscard]] bool empty() const { return by_host_.empty(); }
+  [[nodiscard]] bool is_at_rest() const { return empty() && !waiting_ && !has_new_segments(); }
 
  private:
   struct Learned {

@@ -133,7 +133,8 @@ Comparison compare(const Machine& left, const Machine& right, const CompareOptio
     ++comparison.compared;
   }
   std::vector<Difference> flaws = flaws_of_one_side(left, right, flaws_in_reports, options);
-  flaws.append_range(new_ecc_errors(left, right, !left.host.empty() && left.host == right.host, options));
+  const Nodes nodes = !left.host.empty() && left.host == right.host ? Nodes::one : Nodes::maybe_two;
+  flaws.append_range(new_ecc_errors(left, right, nodes, options));
   comparison.compared += flaws.size();
   std::vector<Difference>& all = comparison.differences;
   all.insert(std::ranges::upper_bound(all, configuration, {}, &Difference::difference_class), flaws.begin(),

@@ -58,7 +58,7 @@ std::vector<Difference> changes_between(const Machine& earlier, const Machine& l
                                         const CompareOptions& options) {
   std::vector<Difference> changes = flaws_of_one_side(earlier, later, flaws_of_node, options);
   if (!shows_gpus(later)) std::erase_if(changes, is_repaired);  // Its old flaws may be only out of sight.
-  changes.append_range(new_ecc_errors(earlier, later, true, options));
+  changes.append_range(new_ecc_errors(earlier, later, Nodes::one, options));
   const Comparison comparison = compare_facts(earlier, later, options);
   std::ranges::copy_if(comparison.differences, std::back_inserter(changes),
                        [](const Difference& change) { return change.field != "result"; });

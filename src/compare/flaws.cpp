@@ -127,7 +127,7 @@ std::vector<Difference> flaws_of_one_side(const Machine& left, const Machine& ri
   return flaws;
 }
 
-std::vector<Difference> new_ecc_errors(const Machine& earlier, const Machine& later, bool are_one_node,
+std::vector<Difference> new_ecc_errors(const Machine& earlier, const Machine& later, Nodes nodes,
                                        const CompareOptions& options) {
   const Field<Device>& field = *find_field(device_fields, "ecc_uncorrected_errors");
   const auto has_errors = [](const Device& gpu) { return gpu.ecc_uncorrected_errors > 0U; };
@@ -139,7 +139,7 @@ std::vector<Difference> new_ecc_errors(const Machine& earlier, const Machine& la
     if (before == nullptr || now == nullptr || !has_errors(*before) ||
         now->ecc_uncorrected_errors <= before->ecc_uncorrected_errors)
       continue;
-    if (!are_one_node && (now->uuid.empty() || now->uuid != before->uuid)) continue;
+    if (nodes != Nodes::one && (now->uuid.empty() || now->uuid != before->uuid)) continue;
     Difference& added = grown.emplace_back(flaw(std::string(field.key), std::string(field.title),
                                                 "the GPU has had new errors that ECC could not correct"));
     added.left = side_of(field.get(*before));

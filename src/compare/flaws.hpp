@@ -26,9 +26,11 @@ using FindFlaws = std::vector<Difference> (*)(const Machine&);
 std::vector<Difference> flaws_of_one_side(const Machine& left, const Machine& right, FindFlaws flaws_of,
                                           const CompareOptions& options);
 
+enum class Nodes : bool { maybe_two, one };
+
 /// For each GPU that had errors before, and has more now. Between two nodes, only its UUID tells that it is
 /// one GPU.
-std::vector<Difference> new_ecc_errors(const Machine& earlier, const Machine& later, bool are_one_node,
+std::vector<Difference> new_ecc_errors(const Machine& earlier, const Machine& later, Nodes nodes,
                                        const CompareOptions& options);
 
 /// Whether it is a flaw that only the left side has.

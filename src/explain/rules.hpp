@@ -68,6 +68,9 @@ void diagnose(const Setup& setup, Observations& found);
 /// Comes last. Unless a problem was found, it says what an all-clear rests on, or why there is none.
 void explain_verdict(const Machine& machine, const Setup& setup, Observations& found);
 
+/// Drops what says only that no fault was seen, which is no comfort if a machine lacks what another has.
+void drop_all_clears(std::vector<Finding>& findings);
+
 inline constexpr std::string_view all_clear_code = "gpu_works";
 inline constexpr std::string_view cannot_tell_code = "cannot_tell";
 inline constexpr std::string_view symptom_code = "gpu_error";  ///< Until its cause is decided.

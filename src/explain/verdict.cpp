@@ -13,6 +13,8 @@
 namespace gpureport {
 namespace {
 
+constexpr std::string_view no_run_shown = "No CUDA program's run is shown";
+
 /// What the report shows to have worked; empty if nothing.
 std::string work_in(const Report& report) {
   if (has_link_speeds(report.links))
@@ -112,7 +114,13 @@ void explain_verdict(const Machine& machine, const Setup& setup, Observations& f
                       ? std::move(works)
                       : cannot_tell(why_open(machine.summary()),
                                     "Ask for the whole output of the program that fails.",
-                                    "No CUDA program's run is shown", *machine.reports().front()));
+                                    std::string(no_run_shown), *machine.reports().front()));
+}
+
+void drop_all_clears(std::vector<Finding>& findings) {
+  std::erase_if(findings, [](const Finding& finding) {
+    return finding.code == all_clear_code || std::ranges::contains(finding.evidence, no_run_shown);
+  });
 }
 
 }  // namespace gpureport

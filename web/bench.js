@@ -8,24 +8,25 @@ const inputs = fileURLToPath(new URL("../build/bench/inputs/", import.meta.url))
 const rounds = 5;
 const browser = await launch();
 
-/** From the input's event until the verdict is drawn, until all is, and the longest that nothing was. */
+/** From the input's event until the answer is drawn, until what is out of view is laid out too,
+ * and the longest that nothing was. */
 function watch() {
   const answer = document.querySelector("#answer");
   const drawn = () => new Promise((resolve) => scheduler.postTask(resolve, { priority: "user-blocking" }));
   const figures = new Promise((resolve) => {
     const start = async () => {
       const begin = performance.now();
-      let [verdict, last, longestPause] = [0, begin, 0];
+      let [answered, last, longestPause] = [0, begin, 0];
       for (let isAll = false; !isAll;) {
         await new Promise(requestAnimationFrame);
         const isAnswered = answer.dataset.state === "answered";
-        isAll = isAnswered && answer.ariaBusy === "false";
+        isAll = answered > 0 && !answer.querySelector(".waiting");
         await drawn();
         longestPause = Math.max(longestPause, performance.now() - last);
         last = performance.now();
-        if (isAnswered) verdict ||= last - begin;
+        if (isAnswered) answered ||= last - begin;
       }
-      resolve([verdict, last - begin, longestPause]);
+      resolve([answered, last - begin, longestPause]);
     };
     for (const type of ["paste", "change"]) addEventListener(type, start, { capture: true, once: true });
   });
@@ -53,7 +54,7 @@ async function time(name) {
   return figures;
 }
 
-console.log("| input | verdict, ms | whole page, ms | longest pause, ms |\n| --- | --- | --- | --- |");
+console.log("| input | answer, ms | whole page, ms | longest pause, ms |\n| --- | --- | --- | --- |");
 const all = [
   "bug-paste.txt",
   "paste.txt",

@@ -114,8 +114,11 @@ class HtmlWriter {
 }  // namespace
 
 std::string escape_html(std::string_view text) {
+  std::string shown = printable(text);
+  const auto is_markup = [](char c) { return c == '&' || c == '<' || c == '>' || c == '"'; };
+  if (std::ranges::none_of(shown, is_markup)) return shown;
   std::string out;
-  for (const char c : printable(text)) {
+  for (const char c : shown) {
     switch (c) {
       case '&': out += "&amp;"; break;
       case '<': out += "&lt;"; break;

@@ -10,8 +10,8 @@ if(EMSCRIPTEN)
   # A link above -O1 would need a newer Binaryen than conda-forge gives Emscripten.
   target_link_options(core PRIVATE -O1 --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB
                       -sSTACK_SIZE=2MB -sERROR_ON_UNDEFINED_SYMBOLS=0 LINKER:--strip-all)
-  # A paste is answered before the browser has optimised the code, so it must be quick as it is. Large functions are
-  # not joined, since the browser would then be compiling them while it should draw the answer.
+  # A paste is answered before the browser has optimised the code, so it must be quick as it is. Functions are
+  # kept small here too, for the reason in cmake/browser.cmake.
   find_program(WASM_OPT wasm-opt REQUIRED)
   set(features exception-handling simd bulk-memory sign-ext nontrapping-float-to-int reference-types)
   list(TRANSFORM features PREPEND --enable-)

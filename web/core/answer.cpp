@@ -62,13 +62,6 @@ std::pair<Document, bool> diff_of(const Machine& a, const Machine& b) {
   }
 }
 
-/// That says nothing of what the machine lacks beside another.
-bool finds_no_fault(const Finding& finding) {
-  const auto is_nowhere = [](const Source& place) { return place.first_line == 0; };
-  return finding.code == all_clear_code ||
-         (finding.code == cannot_tell_code && std::ranges::all_of(finding.places, is_nowhere));
-}
-
 bool has_only_repairs(const Drift& drift) {
   return drift.gone.empty() && std::ranges::all_of(drift.changed, [](const Drift::Change& change) {
            return std::ranges::all_of(change.differences, is_repaired);
@@ -98,20 +91,21 @@ void Answer::compare_all() {
   const std::vector<Machine> later = panes_.back()->nodes();
   if (are_one_fleet(nodes, later)) {
     const Drift found = drift(nodes, later);
-    changes_ = drift_document(found, page_style());
+    overview_ = drift_document(found, page_style());
     findings_ = explain(panes_.back()->machines());  // The first pane's faults may be mended.
     leads_with_overview_ = true;
     differ_ = !has_only_repairs(found);
   } else if (machines_.size() == 2) {
-    std::tie(changes_, differ_) = diff_of(machines_.front(), machines_.back());
+    std::tie(overview_, differ_) = diff_of(machines_.front(), machines_.back());
   } else {
     nodes.append_range(later);
     machines_ = std::move(nodes);
     fleet_ = survey(machines_);
+    overview_ = fleet_document(machines_, *fleet_, page_style());
     differ_ = !fleet_->outliers.empty();
   }
   if (!differ_) return;
-  std::erase_if(findings_, finds_no_fault);
+  drop_all_clears(findings_);
   if (verdict_of(findings_) != Verdict::problem) leads_with_overview_ = true;
 }
 
@@ -151,19 +145,18 @@ std::string Answer::findings_section() const {
                      (background.empty() ? "" : folded("Background", background)));
 }
 
-Document Answer::overview() const {
-  return fleet_ ? fleet_document(machines_, *fleet_, page_style()) : changes_;
-}
-
 std::string Answer::overview_section() const {
   Document plots;
   if (fleet_) add_spread_plots(plots, machines_);
-  return section("comparison", to_html_part(overview(), 2) + to_html_part(plots, 3));
+  return section("comparison", to_html_part(overview_, 2) + to_html_part(plots, 3));
 }
 
-std::string Answer::lead() const {
+std::string Answer::verdict() const {
   std::string html = errors();
-  if (!machines_.empty()) return html + (leads_with_overview_ ? overview_section() : findings_section());
+  if (!machines_.empty()) {
+    return html + (leads_with_overview_ ? overview_section() + findings_section()
+                                        : findings_section() + overview_section());
+  }
   if (!html.empty()) return html;
   Document nothing{Heading{"Cannot tell", Tone::warning},
                    Paragraph{sentence(no_report_message("this text"))}};
@@ -177,7 +170,7 @@ std::string Answer::card(std::size_t machine, const std::string& name) const {
                              folded("Every fact", {}, formatted(" data-machine=\"{}\"", machine)));
 }
 
-std::string Answer::details() const {
+std::string Answer::to_json() const {
   const std::vector<std::string> names = names_of(machines_);
   std::vector<std::size_t> order = outliers_first();
   std::string cards;
@@ -188,7 +181,7 @@ std::string Answer::details() const {
   std::string out;
   JsonWriter json(out, JsonWriter::Layout::one_line);
   json.object([&] {
-    json.key("second").value(leads_with_overview_ ? findings_section() : overview_section());
+    json.key("verdict").value(verdict());
     json.key("cards").value(cards + rest_in_json(machines_.size(), "machine"));
     json.key("hasRecords").value(!machines_.empty());
     json.key("choices").array(order, [&](std::size_t index) {
@@ -212,7 +205,7 @@ std::string Answer::compare(std::size_t a, std::size_t b) {
 
 std::string Answer::reply() const {
   std::array parts{has_verdict_of_findings() ? render(findings_, {.format = OutputFormat::markdown}) : "",
-                   to_markdown(overview()), to_markdown(chosen_pair_)};
+                   to_markdown(overview_), to_markdown(chosen_pair_)};
   if (leads_with_overview_) std::swap(parts[0], parts[1]);
   std::string all;
   for (const std::string& part : parts) all += all.empty() || part.empty() ? part : '\n' + part;

@@ -16,11 +16,8 @@ class Answer {
  public:
   Answer(Paste& first, Paste& second);
 
-  /// The HTML that comes first: the findings, or else how the machines differ.
-  [[nodiscard]] std::string lead() const;
-
-  /// JSON with the other of these and the cards in HTML, and the machines of which two may be compared.
-  [[nodiscard]] std::string details() const;
+  /// The verdict and the cards in HTML, and the machines of which two may be compared.
+  [[nodiscard]] std::string to_json() const;
 
   /// In HTML. That is most of a card and is seldom read, so it is made only when it is asked for.
   [[nodiscard]] std::string every_fact(std::size_t machine) const;
@@ -35,7 +32,7 @@ class Answer {
   [[nodiscard]] std::string errors() const;
   [[nodiscard]] std::string findings_section() const;
   [[nodiscard]] std::string overview_section() const;
-  [[nodiscard]] Document overview() const;
+  [[nodiscard]] std::string verdict() const;
   [[nodiscard]] std::string card(std::size_t machine, const std::string& name) const;
   [[nodiscard]] std::string reply() const;
   void compare_all();
@@ -46,7 +43,7 @@ class Answer {
   std::vector<Machine> machines_;
   std::vector<Finding> findings_;
   std::optional<Fleet> fleet_;
-  Document changes_;  ///< Between two machines, or two states of a fleet.
+  Document overview_;  ///< Of two machines, of a fleet, or of two states of one.
   Document chosen_pair_;
   bool differ_ = false;
   bool leads_with_overview_ = false;

@@ -78,11 +78,7 @@ bool give_lines(std::size_t pane, std::size_t input, std::size_t first, std::siz
 }
 
 TO_SCRIPT("answer") bool give_answer() {
-  return attempt([] { return session().answer.emplace(pane_at(0), pane_at(1)).lead(); });
-}
-
-TO_SCRIPT("details") bool give_details() {
-  return attempt([] { return session().answer.value().details(); });
+  return attempt([] { return session().answer.emplace(pane_at(0), pane_at(1)).to_json(); });
 }
 
 TO_SCRIPT("everyFact") bool give_every_fact(std::size_t machine) {

@@ -1,7 +1,8 @@
 // The right side of the page: the answer, and what can be done with it.
 import { announce, create, find } from "./dom";
+import { drawViewFirst } from "./view_first";
 import type { Parser } from "./parser";
-import type { Details, Format } from "./protocol";
+import type { Answer, Format } from "./protocol";
 
 /** A quick reading shows no progress, so that typing does not flicker. */
 const quietMilliseconds = 150;
@@ -60,25 +61,19 @@ export class AnswerView {
     stage.remove();
   }
 
-  /** Where no answer stands yet, the first section is drawn before the rest is made. */
-  async showLead(lead: string): Promise<void> {
-    if (this.element.dataset.state === "answered") return;
-    this.fillSections(lead, { second: "", cards: "", hasRecords: true, choices: [] });
-    this.stopTimer();
-    this.element.dataset.state = "answered";
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  /** Resolves once the answer is drawn. */
+  async showAnswer(answer: Answer): Promise<void> {
+    await drawViewFirst(this.element, () => {
+      this.fillSections(answer);
+      this.enter("answered");
+      announce(
+        [...this.element.querySelectorAll("#verdict h2")].map((heading) => heading.textContent).join(". "),
+      );
+    });
   }
 
-  showAnswer(lead: string, details: Details): void {
-    this.fillSections(lead, details);
-    this.enter("answered");
-    announce(
-      [...this.element.querySelectorAll("#verdict h2")].map((heading) => heading.textContent).join(". "),
-    );
-  }
-
-  private fillSections(lead: string, answer: Details): void {
-    find(HTMLElement, "#verdict").innerHTML = lead + answer.second;
+  private fillSections(answer: Answer): void {
+    find(HTMLElement, "#verdict").innerHTML = answer.verdict;
     find(HTMLElement, "#cards").innerHTML = answer.cards;
     find(HTMLElement, "#pair").replaceChildren();
     find(HTMLElement, "#chooser").hidden = answer.choices.length === 0;

@@ -31,14 +31,11 @@ async function read(): Promise<void> {
   if (isEmpty) view.showEmpty();
   else view.showWork();
   try {
-    const lead = await parser.ask("read", contents);
-    if (!isCurrent() || lead === null || isEmpty) return;
-    await view.showLead(lead);
-    if (!isCurrent()) return;
-    const details = await parser.ask("details");
+    const answer = await parser.ask("read", contents);
+    if (!isCurrent() || answer === null || isEmpty) return;
+    await view.showAnswer(answer);
     if (!isCurrent()) return;
     for (const pane of panes) pane.showAllText();
-    view.showAnswer(lead, details);
     await Promise.all(panes.map((pane) => pane.showMarks()));
   } catch (error) {
     if (!isCurrent()) return;

@@ -87,10 +87,11 @@ export class Pane {
     const text = event.clipboardData?.getData("text/plain") ?? "";
     const fitsEditor = text !== "" && text.length <= mostEditableCharacters && !this.chosenFile();
     // The browser's own paste lays out all the text before the reading can start.
-    if (fitsEditor && this.editor.text() !== "") return;
+    if (fitsEditor && !this.editor.isAllSelected()) return;
     event.preventDefault();
     if (fitsEditor) {
-      this.takeFirstPaste(text);
+      this.editor.hold(text);
+      this.noteChange();
       return;
     }
     if (text) this.removeSelection();
@@ -146,17 +147,11 @@ export class Pane {
     });
   }
 
-  private takeFirstPaste(text: string): void {
-    this.editor.hold(text);
-    this.noteChange();
-    this.editor.showStart();
-  }
-
   /** A paste takes the place of what is selected. Of a file, that can only be all of it. */
   private removeSelection(): void {
-    const { value, selectionStart, selectionEnd } = this.shownSheet().area;
+    const { value, selectionStart, selectionEnd } = this.editor.area;
     if (!this.chosenFile()) this.editor.setText(value.slice(0, selectionStart) + value.slice(selectionEnd));
-    else if (selectionEnd - selectionStart === value.length) this.removeChosenFile();
+    else if (this.viewer.isAllSelected()) this.removeChosenFile();
   }
 
   private removeChosenFile(): void {

@@ -11,9 +11,9 @@ export interface PaneInputs {
   inputs: Input[];
 }
 
-/** All of an answer but its first section. The HTML is the core's, which escapes all that came from the input. */
-export interface Details {
-  second: string;
+/** The HTML is the core's, which escapes all that came from the input. */
+export interface Answer {
+  verdict: string;
   cards: string;
   hasRecords: boolean;
   choices: { index: number; name: string }[];
@@ -34,9 +34,8 @@ export const formats = { json: 1, csv: 3, markdown: 4, text: 5 } as const;
 export type Format = keyof typeof formats;
 
 export interface Jobs {
-  /** The HTML of the answer's first section. Null if a later reading has taken its place. */
-  read: (panes: PaneInputs[]) => Promise<string | null>;
-  details: () => Details;
+  /** Null if a later reading has taken its place. */
+  read: (panes: PaneInputs[]) => Promise<Answer | null>;
   /** HTML for a machine of the latest answer. */
   everyFact: (machine: number) => string;
   /** The HTML of a usual answer. */

@@ -2,7 +2,6 @@
 import { create, find } from "./dom";
 import { markNames } from "./protocol";
 
-const mostLinesInView = 60;
 const longestHoldMilliseconds = 150;
 
 export class Sheet {
@@ -44,22 +43,24 @@ export class Sheet {
     return this.heldText ?? this.area.value;
   }
 
+  isAllSelected(): boolean {
+    return this.area.selectionEnd - this.area.selectionStart === this.area.value.length;
+  }
+
   /** Takes a text without the time that its layout takes, until `showAll` or for a moment at most. */
   hold(text: string): void {
     this.heldText = text.replaceAll(/\r\n?/g, "\n"); // As the text area will.
     setTimeout(() => {
       this.showAll();
     }, longestHoldMilliseconds);
-    this.forgetMarks();
-  }
-
-  showStart(): void {
-    this.area.value = this.text().split("\n", mostLinesInView).join("\n");
   }
 
   showAll(): void {
-    if (this.heldText !== undefined) this.area.value = this.heldText;
+    if (this.heldText === undefined) return;
+    this.area.value = this.heldText;
     this.heldText = undefined;
+    this.area.scrollTo(0, 0);
+    this.forgetMarks();
   }
 
   /** Takes a digit for each line. */

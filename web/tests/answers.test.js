@@ -219,6 +219,17 @@ pageTest("bad input gets the command's message, and the text stays", async (page
   assert.equal(await page.locator(".editor textarea").first().inputValue(), h100);
 });
 
+pageTest("a paste over all the text takes its place, and gets its answer to the end", async (page) => {
+  await paste(page, h200);
+  await page.keyboard.press("Control+A");
+  const fleet = h100 + h200 + capture("h100/deviceQuery-no-device.txt");
+  await paste(page, fleet);
+  assert.equal(await page.locator(".editor textarea").first().inputValue(), fleet);
+  assert.equal(await page.locator(".card summary:visible").count(), 3);
+  await page.keyboard.press("Control+Z");
+  assert.equal(await page.locator(".editor textarea").first().inputValue(), h200);
+});
+
 pageTest("a long paste replaces what is selected", async (page) => {
   await paste(page, h100);
   await page.keyboard.press("Control+A");

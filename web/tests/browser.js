@@ -36,7 +36,7 @@ export function pageTest(title, steps, options = {}) {
   });
 }
 
-export const answered = (page) => page.waitForSelector("#answer[aria-busy=false]");
+export const answered = (page) => page.waitForSelector("#answer[aria-busy=false]:not(:has(.waiting))");
 
 export async function paste(page, text, pane = "Your text") {
   await page.evaluate((content) => navigator.clipboard.writeText(content), text);

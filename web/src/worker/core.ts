@@ -7,7 +7,6 @@ interface Calls {
   close(pane: number): number;
   lines(pane: number, input: number, first: number, count: number): number;
   answer(): number;
-  details(): number;
   everyFact(machine: number): number;
   compare(a: number, b: number): number;
   write(format: number): number;

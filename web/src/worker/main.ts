@@ -1,11 +1,6 @@
 // Parses away from the page's own thread.
-import bandwidthTest from "../../../testdata/captures/h100/bandwidthTest.txt";
-import deviceQuery from "../../../testdata/captures/h100/deviceQuery.txt";
-import fullQuery from "../../../testdata/captures/h100/nvidia-smi-q.txt";
-import forumThread from "../../../testdata/damage/forum-thread.txt";
-import { examples } from "../examples";
 import {
-  type Details,
+  type Answer,
   formats,
   type Input,
   type Jobs,
@@ -15,6 +10,7 @@ import {
   type Request,
 } from "../protocol";
 import { Core } from "./core";
+import { warmUpTexts } from "./warm_up";
 
 const sliceBytes = 1 << 20;
 
@@ -35,7 +31,7 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
   const loadedVersions = new Map<number, number>();
   let latestReading = 0;
 
-  async function read(panes: PaneInputs[]): Promise<string | null> {
+  async function read(panes: PaneInputs[]): Promise<Answer | null> {
     const reading = ++latestReading;
     const changed = [...panes.entries()].filter(
       ([pane, { version }]) => loadedVersions.get(pane) !== version,
@@ -59,12 +55,11 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
       }
       loadedVersions.set(pane, version);
     }
-    return core.text((calls) => calls.answer());
+    return JSON.parse(core.text((calls) => calls.answer())) as Answer;
   }
 
   return {
     read,
-    details: () => JSON.parse(core.text((calls) => calls.details())) as Details,
     everyFact: (machine) => core.text((calls) => calls.everyFact(machine)),
     lines: (pane, input, first, count) =>
       JSON.parse(core.text((calls) => calls.lines(pane, input, first, count))) as Lines,
@@ -73,24 +68,13 @@ function jobsOf(core: Core): Omit<Jobs, "sample"> {
   };
 }
 
-/** The browser compiles a function when it first runs, which takes far longer than reading a paste. */
-async function warmUp(jobs: Omit<Jobs, "sample">, content: string, round: number): Promise<string> {
-  const lead = await jobs.read([{ version: -1 - round, inputs: [{ name: "warm-up", content }] }]);
-  const { second, cards } = jobs.details();
-  return [lead, second, cards].join("");
-}
-
 async function start(): Promise<Jobs> {
   const jobs = jobsOf(await Core.load());
-  const wrappedAndNumbered = (deviceQuery + bandwidthTest)
-    .replace(/.{60}/g, "$&\n")
-    .split("\n")
-    .map((line, index) => `${index + 1} ${line}`)
-    .join("\n");
-  const texts = [...Object.values(examples), deviceQuery, fullQuery, forumThread, wrappedAndNumbered];
   let sample = "";
-  for (const [round, text] of [...texts, texts.join("\n")].entries())
-    sample = await warmUp(jobs, text, round);
+  for (const [round, content] of warmUpTexts().entries()) {
+    const answer = await jobs.read([{ version: -1 - round, inputs: [{ name: "warm-up", content }] }]);
+    if (answer) sample = answer.verdict + answer.cards;
+  }
   return { ...jobs, sample: () => sample };
 }
 

@@ -103,11 +103,21 @@ struct host_memory
     : somewhere<
           sor<exactly<"pinned">, exactly<"HostAlloc">, exactly<"MallocHost">, exactly<"HostRegister">>> {};
 struct linker_option : somewhere<seq<blank, one<'-'>, alpha>> {};
+template <char... Marks>
 struct before_answer
-    : rep_opt<24, sor<space, one<')', '"', '\'', ':', '=', '-', '>', '`', '#'>,
+    : rep_opt<24, sor<space, one<')', '"', '\'', ':', '?', '`', '#', Marks...>,
                       one_word_of<"is", "returns", "gives">, seq<exactly<"Out[">, plus<digit>, one<']'>>>> {};
-struct answer_false : seq<before_answer, spelling<"False">> {};
-struct answer_no_gpu : seq<one<'"', '\''>, exactly<"GPU">, before_answer, exactly<"[]">> {};
+struct before_word : before_answer<'=', '-', '>'> {};
+/// One `print` may show versions and counts too. Of several truth values, the one that is meant is not known.
+struct other_value : seq<sor<seq<digit, star<not_one<' ', '\n'>>>, exactly<"None">>, plus<space>> {};
+struct printed_false
+    : seq<rep_max<120, not_one<'\n'>>, one<'\n'>, rep_opt<3, other_value>, exactly<"False">,
+          rep_opt<3, plus<one<' '>>, sor<exactly<"None">, plus<sor<digit, one<'.'>>>>>, star<blank>, eolf> {};
+struct answer_false : sor<seq<before_word, spelling<"False">, not_at<sor<one<':'>, exactly<" True">>>>,
+                          seq<at<one<')', ','>>, printed_false>> {};
+struct answer_no_gpu
+    : sor<seq<one<'"', '\''>, exactly<"GPU">, before_word, exactly<"[]">>,
+          seq<before_word, exactly<"[CpuDevice(">>, seq<before_answer<>, one<'0'>, star<blank>, eolf>> {};
 struct gpu_number_last : somewhere<seq<exactly<"GPU ">, plus<digit>, one<':'>, star<blank>, eof>> {};
 struct success_status : sor<spelling<"SUCCESS">, not_at<any>> {};
 struct no_error : seq<star<one<' ', ':', '='>>,

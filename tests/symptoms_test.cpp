@@ -86,11 +86,40 @@ TEST_CASE("source code, searches and other programs' errors are no symptoms") {
            "# avoid CUDA error: out of memory",
            "I do not get CUDA out of memory with it",
            "torch.cuda.is_available()\nTrue",
+           "if torch.cuda.is_available() == False:",
+           "if torch.cuda.device_count() > 0:",
+           "assert torch.cuda.device_count() == 0",
+           ">>> torch.cuda.device_count()\n8",
+           ">>> print(torch.cuda.is_available(), torch.cuda.is_initialized())\nTrue False",
+           ">>> print(torch.backends.mps.is_available(), torch.cuda.is_available())\nFalse True",
+           "GPU available: True (cuda), used: False",
+           "TPU available: False, using: 0 TPU cores",
+           "Num GPUs Available:  2",
+           ">>> jax.devices()\n[CudaDevice(id=0)]",
            "    Remapping Failure Occurred          : No",
            "CUDA error: no error",
            "cuBLAS returned CUBLAS_STATUS_SUCCESS",
        })
     CHECK_MESSAGE(named_in(std::string(line) + '\n').empty(), line);
+}
+
+TEST_CASE("a framework that says it has no GPU gets no all-clear from a deviceQuery that passed") {
+  for (const std::string_view words : {
+           "$ python -c \"import torch; print(torch.__version__, torch.cuda.is_available())\"\n2.5.1+cu121 "
+           "False",
+           ">>> print(torch.cuda.is_available(), torch.cuda.device_count())\nFalse 0",
+           ">>> torch.cuda.device_count()\n0",
+           "CUDA available: False",
+           "Is CUDA available: False",
+           "CUDA is available? False",
+           "GPU available: False, used: False",
+           "Num GPUs Available:  0",
+           ">>> tf.test.is_gpu_available()\nFalse",
+           ">>> jax.devices()\n[CpuDevice(id=0)]",
+       }) {
+    const std::string text = capture("h100/deviceQuery.txt") + in_a_log(words);
+    CHECK_MESSAGE(verdict_of(explain(machines(parse(text)))) == Verdict::problem, words);
+  }
 }
 
 TEST_CASE("a repeated line is one symptom with a count") {

@@ -24,7 +24,7 @@ enum class Argument : std::uint8_t {
   gpu_context,       ///< The line must speak of a GPU.
   torch_context,     ///< The line must speak of PyTorch.
   answer_false,      ///< What follows, on this line or the next, must be False.
-  answer_no_gpu,     ///< A question for GPUs must have an empty list for its answer.
+  answer_no_gpu,     ///< It must be a list without a GPU, or a count of zero.
   after_gpu_number,  ///< As in "GPU 0: ".
   after_thread,      ///< The line must name a kernel's thread.
   fatal,             ///< The line must call it fatal.
@@ -67,6 +67,11 @@ inline constexpr Meaning needs_newer_gpu{"the program needs a newer GPU",
 inline constexpr Meaning torch_finds_no_gpu{
     "PyTorch sees no GPU", "",
     perhaps(Cause::cpu_only_build, Cause::driver_too_old, Cause::gpu_hidden, Cause::driver_not_loaded)};
+inline constexpr Meaning program_reports_no_gpu{"the program sees no GPU", "", torch_finds_no_gpu.causes};
+inline constexpr Meaning tensorflow_finds_no_gpu{
+    "TensorFlow sees no GPU", "", perhaps(Cause::library_missing, Cause::cpu_only_build, Cause::gpu_hidden)};
+inline constexpr Meaning jax_finds_no_gpu{
+    "JAX sees no GPU", "", perhaps(Cause::cpu_only_build, Cause::library_missing, Cause::gpu_hidden)};
 inline constexpr Meaning other_nvcc_than_torch{"nvcc is not the CUDA that PyTorch was built with", "",
                                                usually(Cause::toolkit_mismatch)};
 inline constexpr Meaning library_not_linked{
@@ -438,11 +443,9 @@ inline constexpr auto symptom_rows = std::to_array<SymptomRow>({
     {"gpu_too_old", "minimum required Cuda capability", needs_newer_gpu},
     {"gpu_too_old", "only supports Ampere GPUs", needs_newer_gpu},
     {"gpu_too_old", "only supported on GPUs with compute capability", needs_newer_gpu},
-    {"tensorflow_sees_no_gpu",
-     "list_physical_devices(",
-     {"TensorFlow sees no GPU", "",
-      perhaps(Cause::library_missing, Cause::cpu_only_build, Cause::gpu_hidden)},
-     Argument::answer_no_gpu},
+    {"tensorflow_sees_no_gpu", "list_physical_devices(", tensorflow_finds_no_gpu, Argument::answer_no_gpu},
+    {"tensorflow_sees_no_gpu", "Num GPUs Available", tensorflow_finds_no_gpu, Argument::answer_no_gpu},
+    {"tensorflow_sees_no_gpu", "test.is_gpu_available()", tensorflow_finds_no_gpu, Argument::answer_false},
     {"jax_without_cuda",
      "backend 'cuda': module 'jaxlib",
      {"this JAX was installed without CUDA", "run `pip install --upgrade \"jax[cuda12]\"`",
@@ -451,9 +454,8 @@ inline constexpr auto symptom_rows = std::to_array<SymptomRow>({
      ",0] Assertion",
      {"a check inside a kernel failed, often on an index or a label that is out of range", "", own_bug},
      Argument::after_thread},
-    {"jax_sees_no_gpu",
-     "No GPU/TPU found",
-     {"JAX sees no GPU", "", perhaps(Cause::cpu_only_build, Cause::library_missing, Cause::gpu_hidden)}},
+    {"jax_sees_no_gpu", "No GPU/TPU found", jax_finds_no_gpu},
+    {"jax_sees_no_gpu", "jax.devices()", jax_finds_no_gpu, Argument::answer_no_gpu},
     {"out_of_memory", "less than desired GPU memory", memory_used_up},
     {"out_of_memory", "No available memory for the cache blocks", memory_used_up},
     {"out_of_memory", "torch.OutOfMemoryError", memory_used_up},
@@ -473,6 +475,10 @@ inline constexpr auto symptom_rows = std::to_array<SymptomRow>({
      {"this PyTorch is the build for the CPU", "", usually(Cause::cpu_only_build)},
      Argument::torch_context},
     {"torch_sees_no_gpu", "torch.cuda.is_available()", torch_finds_no_gpu, Argument::answer_false},
+    {"torch_sees_no_gpu", "torch.cuda.device_count()", torch_finds_no_gpu, Argument::answer_no_gpu},
+    {"no_gpu_reported", "CUDA available", program_reports_no_gpu, Argument::answer_false},
+    {"no_gpu_reported", "CUDA is available", program_reports_no_gpu, Argument::answer_false},
+    {"no_gpu_reported", "GPU available", program_reports_no_gpu, Argument::answer_false},
     {"torch_sees_no_gpu", "Torch is not able to use GPU", torch_finds_no_gpu},
     {"torch_sees_no_gpu", "but CUDA is not available", torch_finds_no_gpu},
     {"no_gpu_available",

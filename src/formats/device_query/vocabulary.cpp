@@ -28,7 +28,8 @@ struct extra_action<g::unknown_value> {
 
 Vocabulary vocabulary() {
   return {.rules = rules_of<g::device_lines, g::frame>(),
-          .other_anchors = {program},
+          // That line is a whole report, so a wrap at its middle must not hide it.
+          .other_anchors = {program, "There are no available"},
           .record_kind = name_of(type::kind)};
 }
 

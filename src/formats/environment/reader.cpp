@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <ranges>
 
 #include "formats/environment/format.hpp"
 #include "formats/report_builder.hpp"
@@ -19,7 +21,7 @@ class EnvironmentReader final : public Reader {
     const bool is_left_over =
         token.is(samples::type::stderr_failure) ||
         (token.is(samples::type::verdict) && token.get<Result>("result") == Result::fail && token.alone());
-    if (token.type->format != type::kind && !is_left_over) return false;
+    if ((token.type->format != type::kind && !is_left_over) || is_fact_of_collect_env(token)) return false;
     if (!run_.empty() && !continues_run(token)) end_run();
     run_.push_back(&token);
     return true;
@@ -43,6 +45,20 @@ class EnvironmentReader final : public Reader {
   [[nodiscard]] bool ends_other_runs() const override { return false; }
 
  private:
+  /// People's own scripts print that line too, and then it is a symptom.
+  [[nodiscard]] bool is_fact_of_collect_env(const Token& token) const {
+    if (!token.is(type::message) || token.get<std::string_view>(own::words) != "CUDA available") return false;
+    constexpr std::size_t reach = 3;  // In tokens. Some of its labels are other programs' too.
+    const std::span<const Token> all = repaired().tokens;
+    const auto index = static_cast<std::size_t>(&token - all.data());
+    return std::ranges::any_of(all.subspan(index - std::min(index, reach)) | std::views::take(2 * reach + 1),
+                               [&](const Token& other) {
+                                 return other.type->format == Kind::torch_environment &&
+                                        (&other < &token ? distance(other, token) : distance(token, other)) <=
+                                            max_gap_lines;
+                               });
+  }
+
   [[nodiscard]] bool continues_run(const Token& token) const {
     const Token& last = *run_.back();
     if (&token != &last + 1 || distance(last, token) > max_gap_lines_in_order) return false;

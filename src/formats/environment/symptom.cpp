@@ -165,6 +165,7 @@ std::optional<Symptom> symptom_in(const Page& page, Run tokens) {
   for (const Token* token : tokens) {
     const Surroundings line(page, *token);
     auto symptom = from_token(page, *token, line);
+    if (!symptom && token->is(type::message)) continue;
     // That one is a line of code and its answer.
     if (is_only_mentioned(*token, line) && !(symptom && (matches<rules::answer_false>(line.onward) ||
                                                          matches<rules::answer_no_gpu>(line.onward))))

@@ -113,6 +113,27 @@ TEST_CASE("a report whose fault shows as a missing value is not folded into its 
   }
 }
 
+TEST_CASE("an overheated GPU is a problem, also late in a long loop, and a warm one is not") {
+  const std::string cool = capture("h100/nvidia-smi.txt");
+  const std::string hot = replaced(cool, " 44C ", " 96C ");
+  CHECK(verdict_on(replaced(cool, " 44C ", " 88C ") + capture("h100/deviceQuery.txt")) ==
+        Verdict::no_problem);
+  CHECK(outliers_in(prefixed(cool, "n1: ") + prefixed(hot, "n2: ") + prefixed(cool, "n3: ")) ==
+        std::vector{1UZ});
+  std::string loop;
+  for (int sample = 0; sample < 1100; ++sample)
+    loop += replaced(cool, "     0MiB /", std::to_string(100'000 + sample).replace(0, 2, "  ") + "MiB /");
+  CHECK(verdict_on(loop) != Verdict::problem);
+  CHECK(verdict_on(loop + hot + cool) == Verdict::problem);
+}
+
+TEST_CASE("equal versions do not make two machines the same if one shows no GPU") {
+  const std::string whole = capture("h100/nvidia-smi.txt");
+  const std::string head = whole.substr(0, whole.find("|   0 "));
+  for (const std::string& other : {whole, head})
+    CHECK(compare(machine_in(other), machine_in(head)).compared == 0);
+}
+
 TEST_CASE("copies of no speed are a problem") {
   CHECK(verdict_on(replaced(capture("h100/bandwidthTest.txt"), "49.0", "0.0")) == Verdict::problem);
 }

@@ -4,6 +4,7 @@
 #include "compare/bandwidth.hpp"
 #include "compare/facts.hpp"
 #include "compare/flaws.hpp"
+#include "compare/groups.hpp"
 #include "compare/links.hpp"
 #include "compare/peers.hpp"
 #include "compare/reasons.hpp"
@@ -98,6 +99,11 @@ void compare_gpus(const DevicePair& pair, bool are_live, DifferenceCollector& co
   compare_devices(gpus.front(), gpus.back(), collector);
 }
 
+bool lacks_gpus_beside(const Machine& machine, const Machine& other) {
+  return machine.devices().empty() && !has_report(machine, Subject::measurement) &&
+         (!other.devices().empty() || health_of(machine) == Health::cut_off);
+}
+
 }  // namespace
 
 Comparison compare_facts(const Machine& left, const Machine& right, const CompareOptions& options,
@@ -139,6 +145,9 @@ Comparison compare(const Machine& left, const Machine& right, const CompareOptio
   std::vector<Difference>& all = comparison.differences;
   all.insert(std::ranges::upper_bound(all, configuration, {}, &Difference::difference_class), flaws.begin(),
              flaws.end());
+  // Equal versions are no facts to pass a comparison on, where the GPUs could not be compared.
+  if (!comparison.differs() && (lacks_gpus_beside(left, right) || lacks_gpus_beside(right, left)))
+    comparison.compared = 0;
   return comparison;
 }
 

@@ -6,6 +6,7 @@
 #include "record/display.hpp"
 #include "record/fields.hpp"
 #include "record/pcie.hpp"
+#include "record/readings.hpp"
 #include "record/symptom_table.hpp"
 #include "support/format.hpp"
 
@@ -18,8 +19,8 @@ struct HealthRule {
 };
 
 // Rows that were remapped and pages that were retired are mended, so their counts are no ill health.
-const std::array<HealthRule, 7>& health_rules() {
-  static const std::array<HealthRule, 7> rules{{
+const std::array<HealthRule, 8>& health_rules() {
+  static const std::array<HealthRule, 8> rules{{
       {[](const Device& gpu) { return gpu.ecc_uncorrected_errors > 0U; },
        {"ecc_errors", "ecc_uncorrected_errors", "ECC errors",
         "the GPU's memory has had errors that ECC could not correct", reset_remedy}},
@@ -39,6 +40,10 @@ const std::array<HealthRule, 7>& health_rules() {
        {"hardware_slowdown", "hardware_slowdown", "Hardware slowdown",
         "the GPU has lowered its clocks by half or more, because it is too hot or does not get enough power",
         "check the cooling, the power supply and the card's power cables"}},
+      {is_overheated,
+       {"overheated", "temperature_celsius", "Overheated",
+        "the GPU is so hot that it slows down, and may shut down",
+        "check the fans and the flow of air or coolant"}},
       {[](const Device& gpu) { return gpu.fabric_state.value_or(Fabric::completed) != Fabric::completed; },
        {"fabric_not_ready", "fabric_state", "Fabric not ready", "the GPU has not joined its NVSwitch fabric",
         "find the reason on the host, with `systemctl status nvidia-fabricmanager`"}},

@@ -43,6 +43,10 @@ export class AnswerView {
     }, quietMilliseconds);
   }
 
+  scrollToVerdict(): void {
+    this.element.scrollTo(0, 0);
+  }
+
   showProgress(share: number): void {
     this.progress.value = share;
   }

@@ -17,7 +17,10 @@ let latestReading = 0;
 
 function paneNumbered(index: number, name: string, title: string): Pane {
   return new Pane(name, title, {
-    changed: () => void read(),
+    changed: (change) => {
+      void read();
+      if (change === "replaced") view.scrollToVerdict();
+    },
     isTaken: (file): boolean => panes.some((pane) => pane.has(file)),
     lines: (input, first, count) => parser.ask("lines", index, input, first, count),
   });

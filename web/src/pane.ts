@@ -8,8 +8,10 @@ import { Undo } from "./undo";
 const mostEditableCharacters = 200_000;
 const linesInWindow = 1000;
 
+export type Change = "edited" | "replaced";
+
 export interface PaneHost {
-  changed(): void;
+  changed(change: Change): void;
   isTaken(name: string): boolean;
   lines(input: number, first: number, count: number): Promise<Lines>;
 }
@@ -91,7 +93,7 @@ export class Pane {
     event.preventDefault();
     if (fitsEditor) {
       this.editor.hold(text);
-      this.noteChange();
+      this.noteChange("replaced");
       return;
     }
     if (text) this.removeSelection();
@@ -143,7 +145,7 @@ export class Pane {
       chooser.value = "";
     });
     this.editor.area.addEventListener("input", () => {
-      this.noteChange();
+      this.noteChange("edited");
     });
   }
 
@@ -158,10 +160,10 @@ export class Pane {
     this.files.splice(this.sources.selectedIndex - 1, 1);
   }
 
-  private noteChange(): void {
+  private noteChange(change: Change): void {
     this.undo.record(this.editor.text());
     ++this.version;
-    this.host.changed();
+    this.host.changed(change);
   }
 
   private listSources(chosen: number): void {
@@ -173,7 +175,7 @@ export class Pane {
     this.viewer.setText("");
     this.windowStart = 1;
     this.showChosenSheet();
-    this.noteChange();
+    this.noteChange("replaced");
   }
 
   private showChosenSheet(): void {

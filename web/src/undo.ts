@@ -27,6 +27,8 @@ export class Undo {
 
   private step(request: Event, goesBack: boolean): void {
     request.preventDefault();
+    // The browser sends its own Undo to where was last typed, though that may be hidden by now.
+    if (document.activeElement !== this.area) return;
     const text = (goesBack ? this.past : this.future).pop();
     if (text === undefined) return;
     (goesBack ? this.future : this.past).push(this.present);

@@ -73,6 +73,22 @@ pageTest("a second pane gives a diff whose sides lead to their own texts", async
   await assertShows(page, "#verdict", /^No problem found/);
 });
 
+pageTest(
+  "a figure stays on one line at a phone's width",
+  async (page) => {
+    await paste(page, h100 + h200);
+    const lines = await page.locator(".comparison td", { hasText: /^\+\d+%$/ }).evaluateAll((cells) =>
+      cells.map((cell) => {
+        const range = new Range();
+        range.selectNodeContents(cell);
+        return range.getClientRects().length;
+      }),
+    );
+    assert.deepEqual(new Set(lines), new Set([1]));
+  },
+  { viewport: { width: 375, height: 667 } },
+);
+
 pageTest("more machines give the fleet, and any two can be compared", async (page) => {
   await example(page, "A fleet");
   await assertShows(page, ".comparison", /^2 of 6 machines need attention/);
@@ -220,21 +236,26 @@ pageTest("bad input gets the command's message, and the text stays", async (page
 });
 
 pageTest("a paste over all the text takes its place, and gets its answer to the end", async (page) => {
-  await paste(page, h200);
+  await paste(page, h200 + h100);
+  await page.locator(".card").last().scrollIntoViewIfNeeded();
   await page.keyboard.press("Control+A");
   const fleet = h100 + h200 + capture("h100/deviceQuery-no-device.txt");
   await paste(page, fleet);
   assert.equal(await page.locator(".editor textarea").first().inputValue(), fleet);
   assert.equal(await page.locator(".card summary:visible").count(), 3);
+  assert.equal(await page.locator("#answer").evaluate((answer) => answer.scrollTop), 0);
   await page.keyboard.press("Control+Z");
-  assert.equal(await page.locator(".editor textarea").first().inputValue(), h200);
+  assert.equal(await page.locator(".editor textarea").first().inputValue(), h200 + h100);
 });
 
-pageTest("a long paste replaces what is selected", async (page) => {
+pageTest("a long paste replaces what is selected, and Undo brings back no hidden text", async (page) => {
   await paste(page, h100);
+  await page.keyboard.type(" ");
   await page.keyboard.press("Control+A");
   await paste(page, "noise\n".repeat(50_000));
   await assertShows(page, "#verdict", /^Cannot tell/);
+  await page.keyboard.press("Control+Z");
+  assert.equal(await page.locator(".editor textarea").first().inputValue(), "");
 });
 
 pageTest("a second text without a report is no all-clear", async (page) => {

@@ -20,8 +20,7 @@ function(gpureport_settings target)
   endif()
   if(GPUREPORT_FUZZERS)
     # Tracing each comparison would slow the lexer tenfold. The fuzzers get its labels as a dictionary instead.
-    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth
-                                             -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/uncovered.txt)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
   endif()
 endfunction()
 

@@ -1,3 +1,6 @@
+/** The heat map of a rack has many more, and would hold up the verdict. */
+const mostElementsInFirstFrame = 2000;
+
 function nextFrameDrawn(): Promise<void> {
   return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
@@ -6,15 +9,16 @@ function nextFrameDrawn(): Promise<void> {
 export async function drawViewFirst(scroller: HTMLElement, fill: () => void): Promise<void> {
   const isAtTop = scroller.scrollTop === 0;
   fill();
-  const waiting = isAtTop ? [...scroller.querySelectorAll(":scope section > *")] : [];
-  for (const block of waiting) block.classList.add("waiting");
+  const blocks = isAtTop ? [...scroller.querySelectorAll(":scope section > *")] : [];
+  for (const block of blocks) block.classList.add("waiting");
   const { bottom } = scroller.getBoundingClientRect();
-  for (let block; (block = waiting.shift());) {
+  for (const block of blocks) {
+    if (block.getElementsByTagName("*").length > mostElementsInFirstFrame) break;
     block.classList.remove("waiting");
     if (block.getBoundingClientRect().bottom > bottom) break;
   }
   await nextFrameDrawn();
   void nextFrameDrawn().then(() => {
-    for (const block of waiting) block.classList.remove("waiting");
+    for (const block of blocks) block.classList.remove("waiting");
   });
 }

@@ -12,10 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const Error&) {
     return 0;
   }
-  constexpr std::size_t inputs_per_second_reading = 7;  // It takes longer than all the rest.
-  if (size % inputs_per_second_reading == 0)
-    testing::require(reports ==
-                     parse(text, "-", {.threads = 1, .chunk_bytes = 1 + size % 97, .scan = false}));
+  testing::require(reports == parse(text, "-", {.threads = 1, .chunk_bytes = 1 + size % 97, .scan = false}));
   testing::exercise(reports, size);
   return 0;
 }

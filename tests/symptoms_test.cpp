@@ -105,8 +105,7 @@ TEST_CASE("source code, searches and other programs' errors are no symptoms") {
 
 TEST_CASE("a framework that says it has no GPU gets no all-clear from a deviceQuery that passed") {
   for (const std::string_view words : {
-           "$ python -c \"import torch; print(torch.__version__, torch.cuda.is_available())\"\n2.5.1+cu121 "
-           "False",
+           "$ python -c \"print(torch.__version__, torch.cuda.is_available())\"\n2.5.1+cu121 False",
            ">>> print(torch.cuda.is_available(), torch.cuda.device_count())\nFalse 0",
            ">>> torch.cuda.device_count()\n0",
            "CUDA available: False",

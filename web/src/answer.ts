@@ -1,8 +1,8 @@
 // The right side of the page: the answer, and what can be done with it.
 import { announce, create, find } from "./dom";
-import { drawViewFirst } from "./view_first";
 import type { Parser } from "./parser";
 import type { Answer, Format } from "./protocol";
+import { drawViewFirst } from "./view_first";
 
 /** A quick reading shows no progress, so that typing does not flicker. */
 const quietMilliseconds = 150;
